@@ -1,9 +1,10 @@
 find_package(fmt REQUIRED)
 
 # What `yoke bench` and the peers time.
-set(recurrences workloads/affine.cpp workloads/checkerboard.cpp workloads/dtw.cpp)
+set(recurrences workloads/affine.cpp workloads/checkerboard.cpp workloads/dtw.cpp workloads/orbits.cpp)
 yoke_recurrence_sources(${recurrences})
-add_library(yoke_workloads STATIC ${recurrences} workloads/dithering.cpp workloads/levenshtein.cpp)
+add_library(yoke_workloads STATIC ${recurrences}
+  workloads/contest.cpp workloads/dithering.cpp workloads/levenshtein.cpp)
 target_include_directories(yoke_workloads PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_workloads PUBLIC yoke::yoke PRIVATE yoke_warnings)
 

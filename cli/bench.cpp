@@ -1,4 +1,4 @@
-// Times the workloads on each device, and checks every answer.
+// Times the workloads on each device and schedule, and checks every answer.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -6,30 +6,39 @@
 #include <charconv>
 #include <map>
 
+#include "bench_table.hpp"
 #include "command.hpp"
-#include "output.hpp"
-#include "workloads/timing.hpp"
+#include "workloads/contest.hpp"
 
 namespace yoke::cli {
 namespace {
 
+using bench::Contender;
 using bench::Memory;
-using bench::Timing;
 
 struct Job {
   std::string_view name;
   std::unique_ptr<bench::Workload> (*make)(const bench::Setup&);
   Index default_side;
+  bool is_table = true;
 };
 
-constexpr std::array jobs{Job{"distance", bench::levenshtein, 16384}, Job{"affine", bench::affine, 16384},
-                          Job{"dtw", bench::dtw, 16384}, Job{"dither", bench::dithering, 8192},
-                          Job{"path", bench::checkerboard, 8192}};
+constexpr std::array jobs{Job{"distance", bench::levenshtein, 16384},
+                          Job{"affine", bench::affine, 16384},
+                          Job{"dtw", bench::dtw, 16384},
+                          Job{"dither", bench::dithering, 8192},
+                          Job{"path", bench::checkerboard, 8192},
+                          Job{"share-even", bench::even_orbits, 8192, false},
+                          Job{"share-rising", bench::rising_orbits, 8192, false},
+                          Job{"share-patchy", bench::patchy_orbits, 8192, false}};
 
 constexpr Index most_side = Index{1} << 23;  // 32-bit cells hold every workload's values up to here
 constexpr Index most_plain_cells = Index{1} << 28;
+constexpr Index most_baseline_cells = Index{1} << 32;
 
-std::pair<Index, Index> parse_size(const std::string& text) {
+using Size = std::pair<Index, Index>;
+
+std::vector<Size> parse_sizes(const std::string& text) {
   const auto side = [&](std::string_view digits) {
     Index value = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
@@ -39,15 +48,48 @@ std::pair<Index, Index> parse_size(const std::string& text) {
     }
     return value;
   };
-  const auto cross = text.find('x');
-  return {side(text.substr(0, cross)), side(cross == std::string::npos ? text : text.substr(cross + 1))};
+  std::vector<Size> sizes;
+  for (std::size_t first = 0; first <= text.size();) {
+    const std::string_view one = std::string_view(text).substr(first, text.find(',', first) - first);
+    const auto cross = one.find('x');
+    sizes.emplace_back(side(one.substr(0, cross)),
+                       side(cross == std::string::npos ? one : one.substr(cross + 1)));
+    first += one.size() + 1;
+  }
+  return sizes;
+}
+
+using Seconds = std::map<Device, double>;
+
+// What a line says beyond its times. `seconds` has those of the lines before it, and `baseline` those of
+// fronts.
+JsonFields comparisons(const Contender& contender, const Seconds& seconds, const Seconds& baseline) {
+  const Device device = contender.context.device();
+  const double own = contender.timing.median();
+  JsonFields more{{"first_seconds", contender.first_seconds}};
+  if (device == Device::hybrid && seconds.size() == 2) {
+    const double cpu = seconds.at(Device::cpu);
+    const double gpu = seconds.at(Device::gpu);
+    more.emplace_back("gain", 1 - own / std::min(cpu, gpu));
+    more.emplace_back("efficiency", 1 / own / (1 / cpu + 1 / gpu));
+  }
+  if (device == Device::hybrid) more.emplace_back("idle", contender.idle.median());
+  if (device == Device::automatic) {
+    more.emplace_back("chose", to_string(contender.report.device));
+    more.emplace_back("first_chose", to_string(contender.first_device));
+    more.emplace_back("over_best",
+                      own / std::ranges::min_element(seconds, {}, &Seconds::value_type::second)->second);
+  }
+  if (baseline.contains(device)) more.emplace_back("times_fronts", baseline.at(device) / own);
+  return more;
 }
 
 class Bench final : public Command {
  public:
   Help help() const override {
-    return {"bench", "Time the table engine on each device, or on the one that --device names",
-            "yoke bench distance dither --size 16384x32768"};
+    return {"bench",
+            "Time the engine on each device and schedule, or on those that --device and --schedule name",
+            "yoke bench distance dither --size 4096,16384x32768"};
   }
 
   void declare(Arguments& arguments) override {
@@ -56,107 +98,94 @@ class Bench final : public Command {
     for (const Job& job : jobs) names.emplace_back(job.name);
     arguments.some_of("JOBS", names_, names, "All of them by default");
     arguments.optional("--size", size_,
-                       "SIDE or ROWSxCOLUMNS; by default 16384, and 8192 for dither and path");
-    arguments.positive("--runs", runs_, "Timed runs, after one to warm up; 5 by default");
+                       "SIDE or ROWSxCOLUMNS, or several with commas; by default 16384 for pairs, else 8192");
+    arguments.positive("--runs", runs_, "Timed runs, after a warm-up; 5 by default");
     arguments.one_of("--memory", memory_, {"page-locked", "pageable", "gpu"},
                      "Where the inputs and outputs lie");
   }
 
   void run(const Session& session) override {
-    const auto size = size_ ? std::optional(parse_size(*size_)) : std::nullopt;
+    std::vector<std::pair<const Job*, Size>> cases;
+    for (const Job& job : jobs) {
+      if (!names_.empty() && std::ranges::find(names_, job.name) == names_.end()) continue;
+      for (const Size& size :
+           size_ ? parse_sizes(*size_) : std::vector{Size{job.default_side, job.default_side}}) {
+        cases.emplace_back(&job, size);
+      }
+    }
     session.require_device();
     if (memory_ == "page-locked" && session.context.gpu_problem()) memory_ = "pageable";
     const Memory memory = memory_ == "gpu"        ? Memory::gpu
                           : memory_ == "pageable" ? Memory::pageable
                                                   : Memory::page_locked;
-    for (const Job& job : jobs) {
-      if (!names_.empty() && std::ranges::find(names_, job.name) == names_.end()) continue;
-      const auto [rows, columns] = size.value_or(std::pair{job.default_side, job.default_side});
-      measure(session, job, {session.context, rows, columns, memory});
+    BenchTable table(session.json);
+    const double part = 1.0 / static_cast<double>(cases.size());
+    for (std::size_t k = 0; k < cases.size(); ++k) {
+      const auto& [job, size] = cases[k];
+      progress_ = {part * static_cast<double>(k), part * static_cast<double>(k + 1)};
+      measure(session, table, *job, {session.context.unobserved(), size.first, size.second, memory});
     }
   }
 
  private:
-  static std::vector<Device> devices(const Context& context) {
-    if (context.device() != Device::automatic) return {context.device()};
-    if (context.gpu_problem()) return {Device::cpu};
-    return {Device::cpu, Device::gpu, Device::hybrid};
+  // `auto` gets a context of its own, so that it learns nothing from the forced runs.
+  std::vector<Contender> contenders(const Session& session, Schedule schedule) const {
+    const auto prepared = [&](const Context& context) {
+      const Context scheduled = session.schedule ? context : context.with_schedule(schedule);
+      return Contender{scheduled.for_part(progress_.first, progress_.second)};
+    };
+    const Context& context = session.context;
+    if (context.device() != Device::automatic) return {prepared(context)};
+    if (context.gpu_problem()) return {prepared(context.on(Device::cpu))};
+    std::vector list{prepared(context.on(Device::cpu)), prepared(context.on(Device::gpu)),
+                     prepared(context.on(Device::hybrid))};
+    if (schedule == Schedule::strips) list.emplace_back(prepared(session.fresh_context())).context.devices();
+    return list;
   }
 
   // The right answer: from the plain loop, which is then timed too, or else from the transposed table.
-  double reference(const Session& session, const Job& job, const bench::Setup& setup,
-                   bench::Workload& workload) {
+  double reference(BenchTable& table, const Job& job, const bench::Setup& setup,
+                   bench::Workload& workload) const {
     const bool small = setup.rows * setup.columns <= most_plain_cells;
-    if (const auto answer = small ? std::nullopt : workload.transposed_answer(session.context))
+    if (const auto answer = small
+                                ? std::nullopt
+                                : workload.transposed_answer(setup.context.with_schedule(Schedule::strips))) {
       return *answer;
-    Timing plain;
+    }
+    bench::Timing plain;
     for (int run = 0; run < (small ? runs_ : 1); ++run) plain.add([&] { workload.run_plain(); });
-    show(session, job, setup, "plain", plain, {});
+    table.add({job.name, setup.rows, setup.columns, "", "plain", "pageable", plain});
     return workload.take_answer();
   }
 
-  void measure(const Session& session, const Job& job, const bench::Setup& setup) {
+  void measure(const Session& session, BenchTable& table, const Job& job, const bench::Setup& setup) const {
     const auto workload = job.make(setup);
-    const double expected = reference(session, job, setup, *workload);
-    std::map<Device, double> seconds;
-    for (const Device device : devices(session.context)) {
-      const Context context = session.context.on(device);
-      Timing first;
-      Timing timing;
-      Report report;
-      for (int run = 0; run <= runs_; ++run) {
-        (run == 0 ? first : timing).add([&] { report = workload->run(context); });
-        bench::require_answer(workload->take_answer(), expected,
-                              fmt::format("{} on {}", job.name, to_string(device)));
-      }
-      seconds[device] = timing.median();
-      JsonFields more{{"first_seconds", first.median()}};
-      if (seconds.size() == 3) {
-        const double cpu = seconds[Device::cpu];
-        const double gpu = seconds[Device::gpu];
-        more.emplace_back("gain", 1 - timing.median() / std::min(cpu, gpu));
-        more.emplace_back("efficiency", 1 / timing.median() / (1 / cpu + 1 / gpu));
-      }
-      show(session, job, setup, to_string(device), timing, more);
-      session.show(report);
+    const double expected = reference(table, job, setup, *workload);
+    std::vector schedules{job.is_table ? session.schedule.value_or(Schedule::strips) : Schedule::strips};
+    if (job.is_table && !session.schedule && setup.rows * setup.columns <= most_baseline_cells) {
+      schedules.insert(schedules.begin(), Schedule::fronts);
     }
-  }
-
-  void show(const Session& session, const Job& job, const bench::Setup& setup, std::string_view device,
-            const Timing& timing, const JsonFields& more) {
-    const double cells = 1e-9 * static_cast<double>(setup.rows * setup.columns);
-    if (session.json) {
-      JsonFields fields{{"job", job.name},
-                        {"rows", setup.rows},
-                        {"columns", setup.columns},
-                        {"device", device},
-                        {"memory", device == "plain" ? "pageable" : std::string_view(memory_)},
-                        {"seconds", timing.median()},
-                        {"gcups", cells / timing.median()},
-                        {"gcups_low", cells / timing.most()},
-                        {"gcups_high", cells / timing.least()}};
-      fields.insert(fields.end(), more.begin(), more.end());
-      print_json(fields);
-    } else {
-      constexpr auto layout = "{:<9} {:>17}  {:<7} {:>10} {:>9}  {}\n";
-      if (!std::exchange(has_header_, true))
-        print(fmt::format(layout, "job", "size", "device", "ms", "GCUPS", "range"));
-      std::string rest = fmt::format("{:.2f} to {:.2f}", cells / timing.most(), cells / timing.least());
-      for (const auto& [name, value] : more) {
-        if (name != "first_seconds") rest += fmt::format(", {} {:.2f}", name, std::get<double>(value));
+    Seconds baseline;
+    for (const Schedule schedule : schedules) {
+      std::vector<Contender> list = contenders(session, schedule);
+      bench::hold_contest(*workload, expected, std::string(job.name), runs_, list);
+      Seconds seconds;
+      for (const Contender& contender : list) {
+        const Device device = contender.context.device();
+        table.add({job.name, setup.rows, setup.columns, job.is_table ? to_string(schedule) : "",
+                   to_string(device), memory_, contender.timing, comparisons(contender, seconds, baseline)});
+        session.show(contender.report);
+        seconds[device] = contender.timing.median();
       }
-      print(fmt::format(layout, job.name, fmt::format("{} x {}", setup.rows, setup.columns), device,
-                        fmt::format("{:.2f}", timing.median() * 1e3),
-                        fmt::format("{:.2f}", cells / timing.median()), rest));
+      baseline = seconds;
     }
-    flush();
   }
 
   std::vector<std::string> names_;
   std::optional<std::string> size_;
   std::string memory_ = "page-locked";
   int runs_ = 5;
-  bool has_header_ = false;
+  std::pair<double, double> progress_;  // the part of the bar that the latest case stands for
 };
 
 }  // namespace

@@ -1,9 +1,11 @@
 #include "command.hpp"
 
 #include <CLI/CLI.hpp>
-#include <cstdio>
 #include <new>
+#include <set>
 
+#include "common_options.hpp"
+#include "interrupt.hpp"
 #include "output.hpp"
 
 namespace yoke::cli {
@@ -12,32 +14,8 @@ namespace {
 constexpr int failed = 1;
 constexpr int misused = 2;
 
-// The options that every command takes.
-struct Common {
-  std::string device = "auto";
-  ContextOptions context;
-  bool json = false;
-  bool report = false;
-
-  void declare(Arguments& arguments) {
-    arguments.one_of("--device", device, {"auto", "cpu", "gpu", "hybrid"},
-                     "Where to run; only auto falls back to the CPU");
-    arguments.positive("--threads", context.threads, "Use at most this many CPU threads");
-    arguments.positive("--gpu-sms", context.gpu_sms, "Use only this many of the GPU's multiprocessors");
-    arguments.flag("--json", json, "Print one JSON object a line");
-    arguments.flag("--report", report, "Say on standard error what ran where, for how long, and why");
-  }
-
-  Session session() {
-    for (const Device each : {Device::cpu, Device::gpu, Device::hybrid}) {
-      if (to_string(each) == device) context.device = each;
-    }
-    return {Context(context), json, report};
-  }
-};
-
 int complain(const std::string& message, int status) {
-  std::fprintf(stderr, "%s\n", message.c_str());
+  say(message + '\n');
   return status;
 }
 
@@ -53,7 +31,11 @@ void Session::require_device() const {
 
 void Session::show(const Report& report) const {
   flush();
-  if (wants_report) std::fputs(to_string(report).c_str(), stderr);
+  if (wants_report) return say(to_string(report));
+  static std::set<std::string> said;
+  for (const std::string& note : report.notes) {
+    if (said.insert(note).second) say("yoke: " + note + '\n');
+  }
 }
 
 void Arguments::required(const std::string& name, std::string& value, const std::string& help) {
@@ -77,6 +59,13 @@ void Arguments::positive(const std::string& name, int& value, const std::string&
   app_.add_option(name, value, help)->check(CLI::Range(1, 1'000'000).description(""))->type_name("N");
 }
 
+void Arguments::count(const std::string& name, std::optional<Index>& value, const std::string& help) {
+  const auto store = [&value](const Index& given) { value = given; };
+  app_.add_option_function<Index>(name, store, help)
+      ->check(CLI::Range(Index{0}, Index{1} << 40).description(""))
+      ->type_name("N");
+}
+
 void Arguments::one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,
                        const std::string& help) {
   app_.add_option(name, value, help)->check(CLI::IsMember(choices))->type_name("")->capture_default_str();
@@ -91,7 +80,7 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
   CLI::App app("yoke makes a CPU and a GPU pull together.", "yoke");
   app.footer("Run `yoke COMMAND --help` for a command's options and an example.");
   app.require_subcommand(0, 1);
-  Common common;
+  CommonOptions common;
   for (const auto& command : commands) {
     const Command::Help help = command->help();
     CLI::App& part = *app.add_subcommand(help.name, help.summary);
@@ -109,10 +98,10 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
   try {
     app.parse(count, words);
     if (app.get_subcommands().empty()) return complain(app.help(), misused);
+    const Interrupt interrupt;
     for (const auto& command : commands) {
-      if (app.got_subcommand(command->help().name)) command->run(common.session());
+      if (app.got_subcommand(command->help().name)) common.run(*command, interrupt);
     }
-    flush();
     return 0;
   } catch (const CLI::Success& request) {
     return app.exit(request);

@@ -1,6 +1,7 @@
 // What every command is made of. Only command.cpp sees CLI11, which is slow to compile.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -26,10 +27,13 @@ struct Session {
   Context context;
   bool json = false;
   bool wants_report = false;
+  std::optional<Schedule> schedule;  ///< If one was named.
+  /// Makes a context like `context` that has measured nothing.
+  std::function<Context()> fresh_context;
 
   /// Throws if a forced device is missing. Call it before reading large inputs.
   void require_device() const;
-  /// Prints the report on standard error, if it was asked for.
+  /// Prints the report on standard error if it was asked for, and otherwise its notes.
   void show(const Report& report) const;
 };
 
@@ -43,6 +47,7 @@ class Arguments {
   void optional(const std::string& name, std::optional<std::string>& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
   void positive(const std::string& name, int& value, const std::string& help);
+  void count(const std::string& name, std::optional<Index>& value, const std::string& help);
   void one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
   void some_of(const std::string& name, std::vector<std::string>& values,
@@ -71,6 +76,7 @@ std::unique_ptr<Command> distance_command();
 std::unique_ptr<Command> dither_command();
 std::unique_ptr<Command> path_command();
 std::unique_ptr<Command> devices_command();
+std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> bench_command();
 
 }  // namespace yoke::cli

@@ -1,7 +1,5 @@
 #include <fmt/format.h>
 
-#include <cstdio>
-
 #include "command.hpp"
 #include "output.hpp"
 
@@ -31,8 +29,7 @@ class Devices final : public Command {
       }
     }
     flush();
-    if (const auto problem = session.context.gpu_problem())
-      fmt::print(stderr, "no usable GPU: {}\n", *problem);
+    if (const auto problem = session.context.gpu_problem()) say("no usable GPU: " + *problem + '\n');
   }
 };
 

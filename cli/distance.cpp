@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "command.hpp"
 #include "output.hpp"
 #include "pairs.hpp"
@@ -64,7 +66,7 @@ class Distance final : public Command {
 
   static Report compare(const Session& session, const Records& a, const Records& b, PairOrder order) {
     Report report;
-    for (bool first = true;; first = false) {
+    for (double done = 0;;) {
       std::vector<PairOrder::Pair> places;
       std::vector<StringPair> strings;
       for (std::optional<PairOrder::Pair> pair; places.size() < batch_size && (pair = order.next());) {
@@ -72,9 +74,11 @@ class Distance final : public Command {
         strings.push_back({a[pair->a].letters, b[pair->b].letters});
       }
       if (places.empty()) return report;
-      const DistancesResult batch = distances(session.context, strings);
+      const auto size = static_cast<double>(places.size());
+      const DistancesResult batch =
+          distances(session.context.for_part(done / order.count(), (done + size) / order.count()), strings);
       report += batch.report;
-      if (first && !session.json) print("a\tb\tdistance\n");
+      if (std::exchange(done, done + size) == 0 && !session.json) print("a\tb\tdistance\n");
       for (std::size_t k = 0; k < places.size(); ++k) {
         const std::string& a_name = a[places[k].a].name;
         const std::string& b_name = b[places[k].b].name;

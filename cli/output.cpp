@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <system_error>
 
+#include "progress_bar.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::cli {
@@ -17,10 +18,16 @@ void require(bool written) {
 }  // namespace
 
 void print(std::string_view text) {
+  hide_progress();
   require(std::fwrite(text.data(), 1, text.size(), stdout) == text.size());
 }
 
 void flush() { require(std::fflush(stdout) == 0); }
+
+void say(std::string_view text) {
+  hide_progress();
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
 
 void print_json(const JsonFields& fields) {
   nlohmann::ordered_json object;

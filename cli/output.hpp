@@ -1,4 +1,4 @@
-// Standard output. A failed write, such as on a full disk, throws FileError.
+// Standard output and standard error. A failed write of a result, such as on a full disk, throws FileError.
 #pragma once
 
 #include <string>
@@ -13,6 +13,9 @@ namespace yoke::cli {
 
 void print(std::string_view text);
 void flush();
+
+/// On standard error.
+void say(std::string_view text);
 
 using JsonValue = std::variant<std::nullptr_t, Index, double, std::string_view, std::vector<Index>>;
 using JsonFields = std::vector<std::pair<std::string_view, JsonValue>>;

@@ -22,6 +22,13 @@ class PairOrder {
     start_row();
   }
 
+  double count() const {
+    const auto a = static_cast<double>(a_count_);
+    return kind_ == Kind::zipped   ? a
+           : kind_ == Kind::within ? a * (a - 1) / 2
+                                   : a * static_cast<double>(b_count_);
+  }
+
   std::optional<Pair> next() {
     if (next_.a == a_count_ || next_.b >= b_count_) return std::nullopt;
     const Pair pair = next_;

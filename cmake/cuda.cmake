@@ -50,7 +50,7 @@ message(STATUS "yoke: ${yoke_summary}")
 set(YOKE_SUMMARY "${yoke_summary}" CACHE INTERNAL "What scripts/run reports")
 set(YOKE_HAS_CUDA ${yoke_has_cuda} CACHE INTERNAL "Whether the GPU back end is built")
 
-# Has nvcc compile source files that call yoke::solve, so that their recurrences also run on the GPU.
+# Has nvcc compile source files that call yoke::solve or yoke::each_item, so that their rules also run on the GPU.
 # In a build without CUDA it does nothing.
 function(yoke_recurrence_sources)
   if(NOT YOKE_HAS_CUDA)

@@ -1,4 +1,6 @@
 # myers.hpp and blosum.hpp are built and checked by tests/table/examples_test.cpp.
-yoke_recurrence_sources(edit_distance.cpp)
-add_executable(edit_distance edit_distance.cpp)
-target_link_libraries(edit_distance PRIVATE yoke::yoke yoke_warnings)
+foreach(example edit_distance share_work task_graph)
+  yoke_recurrence_sources(${example}.cpp)
+  add_executable(${example} ${example}.cpp)
+  target_link_libraries(${example} PRIVATE yoke::yoke yoke_warnings)
+endforeach()

@@ -1,22 +1,51 @@
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
 
 # The runtime and the table drivers: all that yoke::solve needs.
-add_library(yoke_engine STATIC
+set(engine_sources
   runtime/accelerator.cpp
   runtime/buffer.cpp
   runtime/channel.cpp
   runtime/context.cpp
+  runtime/cores.cpp
   runtime/cpu.cpp
+  runtime/decision.cpp
+  runtime/graph/estimates.cpp
+  runtime/graph/executor.cpp
+  runtime/graph/graph.cpp
+  runtime/graph/placer.cpp
+  runtime/graph/run.cpp
+  runtime/graph/store.cpp
   runtime/isa.cpp
   runtime/memory_pool.cpp
+  runtime/monitor.cpp
+  runtime/paces.cpp
+  runtime/profile.cpp
+  runtime/profile_format.cpp
   runtime/report.cpp
+  runtime/runtime.cpp
+  runtime/share/arrays.cpp
+  runtime/share/cpu_crew.cpp
+  runtime/share/dealer.cpp
+  runtime/share/enlister.cpp
+  runtime/share/feeder.cpp
+  runtime/share/share.cpp
   runtime/test_device.cpp
+  runtime/trace.cpp
+  runtime/tune.cpp
+  runtime/work_checks.cpp
+  table/call_model.cpp
   table/check.cpp
   table/choice.cpp
   table/cpu_bands.cpp
   table/device_bands.cpp
+  table/execute.cpp
+  table/fronts/device_fronts.cpp
+  table/fronts/division.cpp
+  table/fronts/driver.cpp
+  table/fronts/search.cpp
   table/model.cpp
   table/operands.cpp
   table/plan.cpp
@@ -24,12 +53,16 @@ add_library(yoke_engine STATIC
   table/ranges.cpp
   table/solve.cpp
   table/strips.cpp)
+list(TRANSFORM engine_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE yoke_engine_sources)
+set(yoke_engine_sources ${yoke_engine_sources} PARENT_SCOPE) # tests/races builds them again
+add_library(yoke_engine STATIC ${engine_sources} runtime/pool.cpp)
 add_library(yoke::engine ALIAS yoke_engine)
 target_include_directories(yoke_engine PRIVATE .)
-target_link_libraries(yoke_engine PUBLIC yoke_core PRIVATE yoke_warnings fmt::fmt TBB::tbb Threads::Threads)
+target_link_libraries(yoke_engine PUBLIC yoke_core
+  PRIVATE yoke_warnings fmt::fmt nlohmann_json::nlohmann_json TBB::tbb Threads::Threads)
 if(YOKE_HAS_CUDA)
-  target_sources(yoke_engine PRIVATE runtime/cuda.cpp)
-  target_link_libraries(yoke_engine PRIVATE CUDA::cudart_static)
+  target_sources(yoke_engine PRIVATE runtime/cuda.cpp runtime/nvtx.cpp)
+  target_link_libraries(yoke_engine PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   target_sources(yoke_engine PRIVATE runtime/no_cuda.cpp)
 endif()

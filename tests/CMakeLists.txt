@@ -3,8 +3,11 @@ find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json REQUIRED)
 add_subdirectory(build)
 add_subdirectory(io)
+add_subdirectory(races)
 
 set(recurrences
+  runtime/graph_test.cpp
+  runtime/share_test.cpp
   table/cells_test.cpp
   table/edges_test.cpp
   table/examples_test.cpp
@@ -15,17 +18,34 @@ set(recurrences
 yoke_recurrence_sources(${recurrences})
 add_executable(yoke_tests ${recurrences}
   cli/cli_test.cpp
+  cli/runtime_options_test.cpp
   jobs/distance_test.cpp
   jobs/dither_test.cpp
   jobs/path_test.cpp
+  runtime/control_test.cpp
+  runtime/decision_test.cpp
+  runtime/graph_faults_test.cpp
+  runtime/manners_test.cpp
+  runtime/placement_test.cpp
+  runtime/profile_test.cpp
   runtime/runtime_test.cpp
+  runtime/share_faults_test.cpp
+  runtime/trace_test.cpp
   support/back_ends.cpp
   table/arguments_test.cpp
+  table/choice_test.cpp
+  table/faults_test.cpp
+  table/fronts_test.cpp
   table/scheduling_test.cpp)
 set_target_properties(yoke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(yoke_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_tests PRIVATE yoke::yoke yoke_io_tests yoke_warnings GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck)
 add_dependencies(yoke_tests yoke)
+
+add_test(NAME example.share_work COMMAND share_work 400)
+set_tests_properties(example.share_work PROPERTIES PASS_REGULAR_EXPRESSION "area 1\\.5[01]")
+add_test(NAME example.task_graph COMMAND task_graph)
+set_tests_properties(example.task_graph PROPERTIES PASS_REGULAR_EXPRESSION "energy 2[678][0-9][0-9]\\.")
 
 include(GoogleTest)
 gtest_discover_tests(yoke_tests NO_PRETTY_VALUES PROPERTIES TIMEOUT 300 DISCOVERY_TIMEOUT 60)

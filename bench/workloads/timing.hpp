@@ -17,9 +17,9 @@ class Timing {
   void add(Run run) {
     const auto start = std::chrono::steady_clock::now();
     run();
-    seconds_.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    std::ranges::sort(seconds_);
+    add_value(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
   }
+  void add_value(double value) { seconds_.insert(std::ranges::upper_bound(seconds_, value), value); }
 
   double median() const { return (seconds_[seconds_.size() / 2] + seconds_[(seconds_.size() - 1) / 2]) / 2; }
   double least() const { return seconds_.front(); }

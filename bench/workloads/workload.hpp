@@ -50,6 +50,12 @@ std::unique_ptr<Workload> dtw(const Setup& setup);
 std::unique_ptr<Workload> dithering(const Setup& setup);
 std::unique_ptr<Workload> checkerboard(const Setup& setup);
 
+/// Shared work: `rows` items that take `columns` steps on average. In the last two, some take 100 times as
+/// many as others, and yoke is not told.
+std::unique_ptr<Workload> even_orbits(const Setup& setup);
+std::unique_ptr<Workload> rising_orbits(const Setup& setup);
+std::unique_ptr<Workload> patchy_orbits(const Setup& setup);
+
 /// Values made on the host, and a copy of them wherever the setup says.
 template <class T>
 class Placed {

@@ -8,4 +8,8 @@
 #include "yoke/jobs/path.hpp"
 #include "yoke/runtime/buffer.hpp"
 #include "yoke/runtime/context.hpp"
+#include "yoke/runtime/graph.hpp"
+#include "yoke/runtime/share.hpp"
+#include "yoke/runtime/tune.hpp"
 #include "yoke/table/solve.hpp"
+#include "yoke/table/tune_fronts.hpp"

@@ -1,18 +1,21 @@
 // A device with memory and queues of its own: a GPU, or the test device.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "runtime/copy.hpp"
 #include "runtime/memory_pool.hpp"
 #include "yoke/runtime/context.hpp"
+#include "yoke/runtime/work.hpp"
 
 namespace yoke::detail {
 
-/// A point in a queue. `reached` and `wait` throw DeviceError if work before it failed.
+/// A point in a queue. `reached` and `wait` throw if work before it failed. `wait` sleeps.
 class Event {
  public:
   virtual ~Event() = default;
@@ -33,6 +36,13 @@ struct Launch {
   Index program_bytes;
 };
 
+/// Launches that are made ready once, and queued together many times, which is quicker than one by one.
+class Series {
+ public:
+  virtual ~Series() = default;
+  virtual void launch() = 0;
+};
+
 /// Does work in order, and behind the caller's back. The host side of a copy must be page-locked.
 class Queue {
  public:
@@ -40,6 +50,11 @@ class Queue {
   virtual void copy(const Copy& copy) = 0;
   virtual void zero(void* memory, Index bytes) = 0;
   virtual void launch(const Launch& launch) = 0;
+  /// For this queue, which must outlive it.
+  virtual std::unique_ptr<Series> prepare(std::span<const Launch> launches) = 0;
+  /// Runs a user's body. A GPU's is called at once, to put work into the stream that it is given. A test
+  /// device's does the work itself, when its turn comes.
+  virtual void invoke(std::function<void(Stream)> body) = 0;
   virtual std::shared_ptr<Event> record() = 0;
   /// Later work in this queue waits for the event.
   virtual void follow(const std::shared_ptr<Event>& event) = 0;

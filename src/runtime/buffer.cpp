@@ -28,24 +28,12 @@ void copy(const Context& context, View<const char> from, View<char> to, Index el
   if (from.size != to.size || from.size < 0) {
     throw Error(fmt::format("copy: the source has {} elements and the target {}", from.size, to.size));
   }
-  Runtime& runtime = context.runtime();
-  const Index bytes = from.size * element_bytes;
-  if (from.location.is_host() && to.location.is_host())
-    return runtime.cpu().copy({to.data, from.data, bytes});
-
-  // Between two GPUs' memories, the host is the way.
-  const bool relayed = !from.location.is_host() && !to.location.is_host();
-  const std::shared_ptr<void> relay = relayed ? allocate_host(bytes) : nullptr;
-  if (!from.location.is_host()) {
-    Channel channel(runtime.owner(from.location), runtime.cpu());
-    channel.download({relayed ? relay.get() : to.data, from.data, bytes});
-    channel.finish();
-  }
-  if (!to.location.is_host()) {
-    Channel channel(runtime.owner(to.location), runtime.cpu());
-    channel.upload({to.data, relayed ? relay.get() : from.data, bytes});
-    channel.finish();
-  }
+  Monitor monitor(context, "copy", "bytes", from.size * element_bytes);
+  Report report{
+      to.location.is_host() && from.location.is_host() ? Device::cpu : Device::gpu, "a copy", 0, {}};
+  copy_and_wait(context.runtime(), monitor, {to.data, from.data, from.size * element_bytes}, to.location,
+                from.location, report);
+  monitor.conclude(report);
 }
 
 }  // namespace yoke::detail

@@ -1,52 +1,64 @@
-#include <fmt/format.h>
+#include <utility>
 
-#include "runtime/isa.hpp"
 #include "runtime/runtime.hpp"
 
 namespace yoke {
-namespace detail {
 
-Runtime::Runtime(const ContextOptions& options)
-    : options_(options), cpu_(options.threads, choose_isa(options.isa)) {
-  const auto check = [](const char* name, Index value) {
-    if (value < 0) throw Error(fmt::format("Context: {} is {}, and cannot be negative", name, value));
-  };
-  check("threads", options.threads);
-  check("gpu_sms", options.gpu_sms);
-  check("gpu_memory", options.gpu_memory);
-  for (const TestDevice& device : options.test_devices) check("memory_bytes", device.memory_bytes);
-}
-
-const Accelerators& Runtime::accelerators() {
-  std::call_once(once_, [this] {
-    for (const TestDevice& device : options_.test_devices) {
-      accelerators_.list.push_back(make_test_device(device, options_.gpu_memory));
-    }
-    if (!uses_test_devices()) accelerators_ = find_gpus(options_);
-    ready_ = true;
-  });
-  return accelerators_;
-}
-
-Accelerator& Runtime::owner(Location location) {
-  const auto& [list, problem] = accelerators();
-  if (list.empty()) throw DeviceError("no usable GPU: " + problem);
-  if (location.gpu_index() >= std::ssize(list)) {
-    throw DeviceError(
-        fmt::format("there is no GPU {}: the last is GPU {}", location.gpu_index(), list.size() - 1));
-  }
-  return *list[static_cast<std::size_t>(location.gpu_index())];
-}
-
-}  // namespace detail
+std::string_view to_string(Schedule schedule) { return schedule == Schedule::fronts ? "fronts" : "strips"; }
 
 Context::Context(const ContextOptions& options)
-    : runtime_(std::make_shared<detail::Runtime>(options)), device_(options.device) {}
+    : runtime_(std::make_shared<detail::Runtime>(options)),
+      settings_(std::make_shared<detail::Settings>()),
+      device_(options.device) {}
 
 Context Context::on(Device device) const {
   Context other = *this;
   other.device_ = device;
   return other;
+}
+
+Context Context::with(const std::function<void(detail::Settings&)>& change) const {
+  auto settings = std::make_shared<detail::Settings>(*settings_);
+  change(*settings);
+  Context other = *this;
+  other.settings_ = std::move(settings);
+  return other;
+}
+
+Context Context::with_schedule(Schedule schedule, const FrontsOptions& options) const {
+  if (options.t_switch.value_or(0) < 0 || options.t_share.value_or(0) < 0) {
+    throw Error("with_schedule: t_switch and t_share cannot be negative");
+  }
+  return with([&](detail::Settings& settings) {
+    settings.schedule = schedule;
+    settings.fronts = options;
+  });
+}
+
+Context Context::with_stop(std::stop_token stop) const {
+  return with([&](detail::Settings& settings) { settings.stop = std::move(stop); });
+}
+
+Context Context::with_progress(std::function<void(double)> progress) const {
+  return with([&](detail::Settings& settings) { settings.progress = std::move(progress); });
+}
+
+Context Context::for_part(double from, double to) const {
+  if (!settings_->progress) return *this;
+  return with_progress([from, to, whole = settings_](double fraction) {
+    whole->progress(fraction == 1 ? to : from + fraction * (to - from));
+  });
+}
+
+Context Context::with_trace(Trace trace) const {
+  return with([&](detail::Settings& settings) { settings.trace = std::move(trace); });
+}
+
+Context Context::unobserved() const {
+  return with([](detail::Settings& settings) {
+    settings.progress = nullptr;
+    settings.trace.reset();
+  });
 }
 
 int Context::threads() const { return runtime_->cpu().threads(); }

@@ -1,14 +1,15 @@
 #include "runtime/cpu.hpp"
 
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
+#include <mutex>
 #include <vector>
+
+#include "runtime/cores.hpp"
+#include "runtime/waiting.hpp"
 
 #ifdef __x86_64__
 #include <cpuid.h>
@@ -31,66 +32,85 @@ std::string processor_name() {
   return "CPU";
 }
 
-int thread_count(int most) {
-  const int cores = tbb::info::default_concurrency();
-  return most > 0 ? std::min(most, cores) : cores;
-}
+constexpr Index copy_part_bytes = Index{64} << 10;
+constexpr Index parts_for_a_helper = 4;
+
+int thread_count(int most) { return most > 0 ? std::min(most, usable_cores()) : usable_cores(); }
+
+struct SharedCopy {
+  void take_parts() {
+    for (std::size_t k = next++; k < parts.size(); k = next++) {
+      parts[k].run();
+      ++done;
+    }
+  }
+
+  std::vector<Copy> parts;
+  std::atomic<std::size_t> next = 0, done = 0;
+};
 
 }  // namespace
 
-struct Cpu::Arena {
-  explicit Arena(int threads) : arena(threads) {}
-
-  // Isolated, so that a thread waiting in a nested call does not pick up its caller's other tasks, and so
-  // neither deepens the stack without bound nor meets a lock that it holds.
-  template <class Work>
-  void run(const Work& work) {
-    arena.execute([&] { tbb::this_task_arena::isolate(work); });
+// The copies that have parts left.
+class Cpu::Copies {
+ public:
+  void run(const std::shared_ptr<SharedCopy>& copy, const std::function<void()>& call_helpers) {
+    change([&] { open_.push_back(copy); });
+    call_helpers();
+    copy->take_parts();
+    change([&] { std::erase(open_, copy); });
+    wait_until([&] { return copy->done == copy->parts.size(); });
   }
 
-  tbb::task_arena arena;
+  void help() {
+    if (!any_) return;
+    std::unique_lock lock(mutex_);
+    const auto copies = open_;
+    lock.unlock();
+    for (const auto& copy : copies) copy->take_parts();
+  }
+
+  std::atomic<Index> called = 0;  // helpers that are yet to come
+
+ private:
+  void change(const auto& edit) {
+    const std::scoped_lock lock(mutex_);
+    edit();
+    any_ = !open_.empty();
+  }
+
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<SharedCopy>> open_;
+  std::atomic<bool> any_ = false;
 };
 
 Cpu::Cpu(int most_threads, Isa isa)
-    : threads_(thread_count(most_threads)),
+    : Pool(thread_count(most_threads)),
       isa_(isa),
       name_(processor_name()),
-      arena_(std::make_unique<Arena>(threads_)) {}
-
-Cpu::~Cpu() = default;
+      copies_(std::make_shared<Copies>()) {}
 
 DeviceInfo Cpu::info() const {
-  return {DeviceKind::cpu, name_, threads_, sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+  return {DeviceKind::cpu, name_, threads(), sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
           std::string(to_string(isa_))};
 }
 
-// Each call has a cancellation context of its own. Bound to the caller's, as is oneTBB's default, it would
-// return early and in silence when a sibling of the calling task throws.
-void Cpu::for_each(Index count, const std::function<void(Index)>& body) {
-  if (count == 1 || threads_ == 1) {
-    for (Index k = 0; k < count; ++k) body(k);
-    return;
-  }
-  arena_->run([&] {
-    tbb::task_group_context own(tbb::task_group_context::isolated);
-    tbb::parallel_for(Index{0}, count, body, own);
-  });
-}
-
-void Cpu::run_tasks(const std::function<void(const Spawn&)>& first) {
-  arena_->run([&] {
-    tbb::task_group_context own(tbb::task_group_context::isolated);
-    tbb::task_group group(own);
-    const Spawn spawn = [&group](std::function<void()> task) { group.run(std::move(task)); };
-    group.run_and_wait([&] { first(spawn); });
-  });
-}
-
 void Cpu::copy(const Copy& copy) {
-  std::vector<Copy> parts;
-  copy.split(Index{128} << 10, [&](const Copy& part) { parts.push_back(part); });
-  if (parts.size() < 4) return copy.run();
-  for_each(std::ssize(parts), [&](Index k) { parts[static_cast<std::size_t>(k)].run(); });
+  const Index helpers = std::min<Index>(threads(), copy.bytes() / (parts_for_a_helper * copy_part_bytes)) - 1;
+  if (helpers < 1) return copy.run();
+  const auto shared = std::make_shared<SharedCopy>();
+  copy.split(copy_part_bytes, [&](const Copy& part) { shared->parts.push_back(part); });
+  copies_->run(shared, [&] {
+    for (Index k = copies_->called; k < helpers; ++k) {
+      ++copies_->called;
+      offer([copies = copies_] {
+        --copies->called;
+        copies->help();
+      });
+    }
+  });
 }
+
+void Cpu::help() { copies_->help(); }
 
 }  // namespace yoke::detail

@@ -1,44 +1,36 @@
-// The CPU as a device. This is the only door to oneTBB.
+// The CPU as a device.
 #pragma once
 
-#include <functional>
 #include <memory>
 
 #include "runtime/copy.hpp"
+#include "runtime/pool.hpp"
 #include "yoke/runtime/context.hpp"
 
 namespace yoke::detail {
 
-/// Adds a task to those that `Cpu::run_tasks` waits for.
-using Spawn = std::function<void(std::function<void()>)>;
-
-/// Calls may nest, and come from any thread. A task must never wait for another: there may be one thread.
-/// An exception from a task reaches the caller once the running tasks have ended.
-class Cpu {
+class Cpu : public Pool {
  public:
+  /// With `most_threads` 0, there is one for each usable core.
   Cpu(int most_threads, Isa isa);
-  ~Cpu();
 
-  int threads() const { return threads_; }
   Isa isa() const { return isa_; }
   const std::string& name() const { return name_; }
   DeviceInfo info() const;
+  DeviceReport empty_report() const { return {DeviceKind::cpu, 0, name_}; }
 
-  /// Runs body(0) to body(count - 1) on all threads.
-  void for_each(Index count, const std::function<void(Index)>& body);
-
-  /// Runs `first`, and every task that is spawned from it on.
-  void run_tasks(const std::function<void(const Spawn&)>& first);
-
-  /// Copies host memory, on all threads if there is much of it.
+  /// Copies host memory, with every thread that is idle or calls `help`.
   void copy(const Copy& copy);
 
+  /// Takes part in any copy under way. A thread that computes calls it between pieces of work, since a GPU
+  /// is usually waiting for the copy.
+  void help();
+
  private:
-  struct Arena;
-  int threads_;
+  class Copies;
   Isa isa_;
   std::string name_;
-  std::unique_ptr<Arena> arena_;
+  std::shared_ptr<Copies> copies_;
 };
 
 }  // namespace yoke::detail

@@ -8,6 +8,7 @@
 
 #include "runtime/accelerator.hpp"
 #include "runtime/cuda_partition.hpp"
+#include "runtime/waiting.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -27,7 +28,10 @@ class CudaEvent final : public Event {
     check(status, "run");
     return true;
   }
-  void wait() override { check(cudaEventSynchronize(event_), "run"); }
+  // CUDA's own waits either spin, or wake up to 0.4 ms late.
+  void wait() override {
+    wait_until([this] { return reached(); });
+  }
   double seconds_since(const Event& earlier) const override {
     float milliseconds = 0;
     check(cudaEventElapsedTime(&milliseconds, static_cast<const CudaEvent&>(earlier).event_, event_),
@@ -37,6 +41,38 @@ class CudaEvent final : public Event {
 
  private:
   cudaEvent_t event_{};
+};
+
+// A CUDA graph.
+class CudaSeries final : public Series {
+ public:
+  CudaSeries(int ordinal, cudaStream_t stream, const std::function<void()>& enqueue)
+      : ordinal_(ordinal), stream_(stream) {
+    const CurrentGpu current(ordinal_);
+    check(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeRelaxed), "record launches");
+    cudaGraph_t graph{};
+    try {
+      enqueue();
+    } catch (...) {
+      if (cudaStreamEndCapture(stream_, &graph) == cudaSuccess) cudaGraphDestroy(graph);
+      throw;
+    }
+    check(cudaStreamEndCapture(stream_, &graph), "record launches");
+    const cudaError_t status = cudaGraphInstantiate(&graph_, graph, 0);
+    cudaGraphDestroy(graph);
+    check(status, "record launches");
+  }
+  ~CudaSeries() override { cudaGraphExecDestroy(graph_); }
+
+  void launch() override {
+    const CurrentGpu current(ordinal_);
+    check(cudaGraphLaunch(graph_, stream_), "launch a kernel");
+  }
+
+ private:
+  int ordinal_;
+  cudaStream_t stream_;
+  cudaGraphExec_t graph_{};
 };
 
 class CudaQueue final : public Queue {
@@ -79,6 +115,19 @@ class CudaQueue final : public Queue {
           "launch a kernel");
   }
 
+  std::unique_ptr<Series> prepare(std::span<const Launch> launches) override {
+    return std::make_unique<CudaSeries>(ordinal_, stream_, [&] {
+      for (const Launch& each : launches) launch(each);
+    });
+  }
+
+  void invoke(std::function<void(Stream)> body) override {
+    const CurrentGpu current(ordinal_);
+    cudaGetLastError();  // one that the caller's earlier code left is not the body's
+    body(stream_);
+    check(cudaGetLastError(), "launch a kernel");
+  }
+
   std::shared_ptr<Event> record() override {
     const CurrentGpu current(ordinal_);
     auto event = std::make_shared<CudaEvent>();
@@ -92,7 +141,9 @@ class CudaQueue final : public Queue {
   }
 
   void drain() noexcept override {
-    if (cudaStreamSynchronize(stream_) != cudaSuccess) cudaGetLastError();
+    cudaError_t status{};
+    wait_until([&] { return (status = cudaStreamQuery(stream_)) != cudaErrorNotReady; });
+    if (status != cudaSuccess) cudaGetLastError();
   }
 
  private:
@@ -201,6 +252,8 @@ Accelerators find_gpus(const ContextOptions& options) {
   if (status != cudaSuccess || count == 0)
     return {{}, explain(status == cudaSuccess ? cudaErrorNoDevice : status)};
   try {
+    // Half of CUDA's start-up is this, and it must not fall into the first timed run.
+    check(cudaInitDevice(0, 0, 0), "start");
     Accelerators found;
     for (int ordinal = 0; ordinal < count; ++ordinal) found.list.push_back(open_gpu(ordinal, options));
     return found;

@@ -1,48 +1,71 @@
-// What has been measured of each kernel on each device.
+// What has been measured of each job on each device.
 #pragma once
 
-#include <algorithm>
+#include <compare>
 #include <map>
 #include <mutex>
 #include <optional>
+#include <string>
+#include <vector>
+
+#include "yoke/core/config.hpp"
 
 namespace yoke::detail {
 
-/// A pace is measured time over the time that a job's model gave. Keeping that, and not a rate, lets one
-/// measurement serve inputs of other shapes.
+/// Inputs whose sides are within about a factor of two count as one size.
+struct SizeClass {
+  static SizeClass of(Index rows, Index columns = 1);
+
+  int rows = 0, columns = 0;  ///< Logarithms.
+  auto operator<=>(const SizeClass&) const = default;
+};
+
+/// A pace is measured time over the time that a job's model gave. Keeping that, and not a time, lets one
+/// measurement serve inputs of other shapes. Any thread may use these.
 class Paces {
  public:
   struct Key {
-    const void* kernel;
-    int device;
-    int variant;  ///< Whatever else the job knows to matter, such as where the data lies.
+    std::string job;
+    std::string device;
     auto operator<=>(const Key&) const = default;
   };
 
-  std::optional<double> find(const Key& key) const {
-    const std::scoped_lock lock(mutex_);
-    const auto found = paces_.find(key);
-    return found == paces_.end() ? std::nullopt : std::optional(found->second.pace);
-  }
+  struct Found {
+    /// The median of the latest few, and of two the lesser: noise only ever slows a run.
+    double pace;
+    int distance;  ///< From the size asked for, in doublings.
+    int fresh;     ///< How many timings this process has added.
+  };
 
-  /// A run counts by its length, and the past for at most four such runs. Very short ones measure overheads,
-  /// and do not count.
-  void record(const Key& key, double modelled_seconds, double measured_seconds) {
-    if (modelled_seconds < 2e-4) return;
-    const std::scoped_lock lock(mutex_);
-    Entry& entry = paces_[key];
-    const double past = std::min(entry.weight, 4 * modelled_seconds);
-    entry.pace = (entry.pace * past + measured_seconds) / (past + modelled_seconds);
-    entry.weight = std::max(past, modelled_seconds);
-  }
+  struct Entry {
+    Key key;
+    SizeClass size;
+    std::vector<double> paces;
+  };
+
+  /// At the nearest size that has so many timings.
+  std::optional<Found> find(const Key& key, SizeClass size, std::size_t least_timings = 1) const;
+  /// The median over all jobs.
+  std::optional<double> typical(const std::string& device) const;
+
+  void record(const Key& key, SizeClass size, double pace);
+
+  /// Notes that another device was chosen, for `part` of this one's time. A device that is never chosen
+  /// cannot correct its timings, so they are forgotten once trying it again would cost little in comparison.
+  void pass_over(const Key& key, SizeClass size, double part);
+
+  std::vector<Entry> entries() const;
+  void replace(const std::vector<Entry>& entries);
 
  private:
-  struct Entry {
-    double pace = 1;
-    double weight = 0;
+  struct Timings {
+    std::vector<double> paces;
+    int fresh = 0;
+    double passed_over = 0;
   };
+
   mutable std::mutex mutex_;
-  std::map<Key, Entry> paces_;
+  std::map<Key, std::map<SizeClass, Timings>> timings_;
 };
 
 }  // namespace yoke::detail

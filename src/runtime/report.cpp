@@ -4,19 +4,12 @@
 
 #include <algorithm>
 
+#include "runtime/runtime.hpp"
+#include "runtime/wording.hpp"
+
 namespace yoke {
-namespace {
 
-std::string duration(double seconds) {
-  return seconds >= 1 ? fmt::format("{:.2f} s", seconds) : fmt::format("{:.3f} ms", seconds * 1e3);
-}
-
-std::string amount(Index bytes) {
-  const auto value = static_cast<double>(bytes);
-  return value >= 1e6 ? fmt::format("{:.1f} MB", value / 1e6) : fmt::format("{:.1f} kB", value / 1e3);
-}
-
-}  // namespace
+using detail::amount, detail::duration, detail::label;
 
 std::string_view to_string(Device device) {
   switch (device) {
@@ -37,7 +30,19 @@ Index Report::work_on(DeviceKind kind) const {
   return work;
 }
 
+double Report::share(const DeviceReport& part) const {
+  const Index total = work_on(DeviceKind::cpu) + work_on(DeviceKind::gpu) + work_on(DeviceKind::test);
+  return total > 0 ? static_cast<double>(part.work) / static_cast<double>(total) : 0;
+}
+
+double Report::idle_seconds(const DeviceReport& part) const {
+  return std::max(0.0, seconds - part.busy_seconds);
+}
+
 Report& Report::operator+=(const Report& next) {
+  for (const std::string& note : next.notes) {
+    if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
+  }
   if (devices.empty() && (reason.empty() || !next.devices.empty())) {
     device = next.device;
     reason = next.reason;
@@ -46,36 +51,36 @@ Report& Report::operator+=(const Report& next) {
     reason = "its parts ran on different devices";
   }
   seconds += next.seconds;
-  for (const DeviceReport& part : next.devices) {
-    const auto same = std::ranges::find_if(devices, [&](const DeviceReport& known) {
-      return known.kind == part.kind && known.index == part.index;
-    });
-    if (same == devices.end()) {
-      devices.push_back(part);
-      continue;
-    }
-    same->work += part.work;
-    same->busy_seconds += part.busy_seconds;
-    same->bytes_to_device += part.bytes_to_device;
-    same->bytes_from_device += part.bytes_from_device;
-  }
+  for (const DeviceReport& part : next.devices) detail::add_part(*this, part);
   return *this;
+}
+
+void detail::add_part(Report& report, const DeviceReport& part) {
+  const auto place = [](const DeviceReport& each) { return std::pair(each.kind, each.index); };
+  const auto same = std::ranges::lower_bound(report.devices, place(part), {}, place);
+  if (same == report.devices.end() || place(*same) != place(part)) {
+    report.devices.insert(same, part);
+    return;
+  }
+  same->work += part.work;
+  same->busy_seconds += part.busy_seconds;
+  same->bytes_to_device += part.bytes_to_device;
+  same->bytes_from_device += part.bytes_from_device;
 }
 
 std::string to_string(const Report& report) {
   std::string text =
       fmt::format("{} in {}: {}\n", to_string(report.device), duration(report.seconds), report.reason);
-  Index total = 0;
-  for (const DeviceReport& part : report.devices) total += part.work;
   for (const DeviceReport& part : report.devices) {
-    const double share = total > 0 ? 100.0 * static_cast<double>(part.work) / static_cast<double>(total) : 0;
-    text += fmt::format("  {} ({}): {:.1f}% of the work, busy for {}", to_string(part.kind), part.name, share,
-                        duration(part.busy_seconds));
+    text += fmt::format("  {} ({}): {:.1f}% of the work, busy for {}, idle for {}",
+                        label(part.kind, part.index), part.name, 100 * report.share(part),
+                        duration(part.busy_seconds), duration(report.idle_seconds(part)));
     if (part.kind != DeviceKind::cpu) {
       text += fmt::format(", {} in, {} out", amount(part.bytes_to_device), amount(part.bytes_from_device));
     }
     text += '\n';
   }
+  for (const std::string& note : report.notes) text += "  note: " + note + '\n';
   return text;
 }
 

@@ -3,70 +3,18 @@
 #include <algorithm>
 #include <ranges>
 
+#include "table/call_model.hpp"
+#include "table/execute.hpp"
+
 namespace yoke::detail {
 namespace {
 
-constexpr double cuda_start_seconds = 0.4;
-constexpr double gpu_run_seconds = 5e-4;       // the fixed cost of a run once CUDA has started
-constexpr double least_hybrid_seconds = 0.05;  // in a shorter run, filling the pipeline eats the gain
-constexpr double most_hybrid_ratio = 4;        // and beyond this ratio of rates, an error in the split does
+constexpr Index fewest_probed_cells = Index{1} << 22;
+constexpr Index probe_cells = Index{1} << 17;
+constexpr Index sample_fraction = 32;
+constexpr double least_sampled_seconds = 0.02;
 
 const char* const no_kernels = "the recurrence was not compiled by nvcc, so it has no GPU kernels";
-
-bool has_gpu_kernels(const Runtime& runtime, const Problem& problem) {
-  return runtime.uses_test_devices() || !problem.kernels->cuda.empty();
-}
-
-Location best_gpu(const Problem& problem) {
-  return home_of(problem).is_host() ? Location::gpu() : home_of(problem);
-}
-
-Choice make(Runtime& runtime, const Problem& problem, Device device, std::string reason) {
-  const Model model(runtime, problem);
-  Choice choice{device, std::move(reason), {}};
-  if (device != Device::gpu) choice.workers.push_back(model.worker(Location::host()));
-  if (device == Device::gpu) choice.workers.push_back(model.worker(best_gpu(problem)));
-  if (device == Device::hybrid) {
-    for (int gpu = 0; gpu < std::ssize(runtime.accelerators().list); ++gpu) {
-      choice.workers.push_back(model.worker(Location::gpu(gpu)));
-    }
-  }
-  return choice;
-}
-
-Choice automatic(Runtime& runtime, const Problem& problem) {
-  const Model model(runtime, problem);
-  const auto on = [&](Device device, std::string reason) {
-    return make(runtime, problem, device, std::move(reason));
-  };
-  if (!home_of(problem).is_host()) {
-    return has_gpu_kernels(runtime, problem) ? on(Device::gpu, "the data is on the GPU")
-                                             : on(Device::cpu, no_kernels);
-  }
-
-  const double cpu = model.seconds(model.worker(Location::host()), problem.rows, problem.columns);
-  const char* const too_short = "the CPU finishes before a GPU could start";
-  if (cpu < gpu_run_seconds) return on(Device::cpu, too_short);
-  const double saving = cpu - gpu_run_seconds - model.least_transfer_seconds();
-  if (saving < 0) return on(Device::cpu, "the CPU finishes before the data could reach a GPU");
-  // Starting CUDA is paid for once, so many tables may earn it together.
-  if (!runtime.accelerators_ready() && runtime.forgo_gpu(saving) < cuda_start_seconds)
-    return on(Device::cpu, too_short);
-  if (const auto& [gpus, why_none] = runtime.accelerators(); gpus.empty())
-    return on(Device::cpu, "no usable GPU: " + why_none);
-  if (!has_gpu_kernels(runtime, problem)) return on(Device::cpu, no_kernels);
-
-  const double gpu =
-      gpu_run_seconds + model.seconds(model.worker(Location::gpu()), problem.rows, problem.columns);
-  if (std::min(cpu, gpu) > least_hybrid_seconds &&
-      std::max(cpu, gpu) < most_hybrid_ratio * std::min(cpu, gpu)) {
-    return on(Device::hybrid, "the CPU and the GPU are of similar speed here");
-  }
-  return gpu < cpu ? on(Device::gpu, "the GPU should be faster")
-                   : on(Device::cpu, "the CPU should be faster");
-}
-
-}  // namespace
 
 Location home_of(const Problem& problem) {
   for (const Part part : all_parts | std::views::reverse) {
@@ -76,13 +24,95 @@ Location home_of(const Problem& problem) {
   return Location::host();
 }
 
-Choice choose(Runtime& runtime, const Problem& problem, Device wanted) {
-  if (wanted == Device::automatic) return automatic(runtime, problem);
-  if (wanted != Device::cpu) {
-    runtime.owner(best_gpu(problem));
-    if (!has_gpu_kernels(runtime, problem)) throw DeviceError(no_kernels);
+}  // namespace
+
+Chooser::Chooser(const Context& context, const Problem& problem)
+    : context_(context),
+      runtime_(context.runtime()),
+      problem_(problem),
+      model_(runtime_, problem),
+      home_(home_of(problem)) {}
+
+Choice Chooser::choose(Device wanted) {
+  if (wanted == Device::gpu || wanted == Device::hybrid) {
+    runtime_.owner(home_.is_host() ? Location::gpu() : home_);
+    if (!has_gpu_kernels()) throw DeviceError(no_kernels);
   }
-  return make(runtime, problem, wanted, "it was asked for");
+  Decision decision = wanted == Device::automatic ? automatic() : Decision{wanted, "it was asked for"};
+  Choice choice{decision.device, std::move(decision.reason), workers(decision.device)};
+  if (context_.schedule() == Schedule::strips) measure_paces(choice.workers);
+  return choice;
+}
+
+// Times of runs with given phases, or with data on a GPU, say nothing of the calls that `automatic` weighs.
+void Chooser::learn(Device device, double seconds) const {
+  const FrontsOptions& fronts = context_.settings().fronts;
+  if (model_.is_tiny() || !home_.is_host() || fronts.t_switch || fronts.t_share) return;
+  detail::learn(runtime_, forecast(), device, seconds);
+}
+
+Decision Chooser::automatic() {
+  if (!home_.is_host()) {
+    return has_gpu_kernels() ? Decision{Device::gpu, "the data is on the GPU"}
+                             : Decision{Device::cpu, no_kernels};
+  }
+  if (model_.is_tiny()) return {Device::cpu, "the CPU finishes before a GPU could start"};
+  if (!has_gpu_kernels()) return {Device::cpu, no_kernels};
+  Forecast times = forecast();
+  times.cpu_pace = cpu_pace();
+  return decide(runtime_, times);
+}
+
+bool Chooser::has_gpu_kernels() const {
+  return runtime_.uses_test_devices() || !problem_.kernels->cuda.empty();
+}
+
+Forecast Chooser::forecast() const {
+  const Schedule schedule = context_.schedule();
+  const bool staged = model_.first_accelerator().pageable;
+  return {std::string(to_string(schedule)) + (staged ? ", staged: " : ": ") + problem_.kernels->signature,
+          SizeClass::of(problem_.rows, problem_.columns),
+          [this](Device device) { return call_seconds(context_, model_, device); }};
+}
+
+std::vector<Worker> Chooser::workers(Device device) const {
+  std::vector<Worker> list;
+  if (device != Device::gpu) list.push_back(model_.worker(Location::host()));
+  if (device == Device::cpu) return list;
+  const bool takes_all = context_.schedule() == Schedule::strips &&
+                         (device == Device::hybrid || (home_.is_host() && is_worth_several_gpus(model_)));
+  for (const Location location :
+       takes_all ? runtime_.all_accelerators() : std::vector{home_.is_host() ? Location::gpu() : home_}) {
+    list.push_back(model_.worker(location));
+  }
+  return list;
+}
+
+// A rule may be far heavier than the model's. One thread's time for a small corner tells, once for each
+// kernel.
+double Chooser::cpu_pace() const {
+  if (const auto known = model_.probed_pace()) return *known;
+  if (problem_.rows * problem_.columns < fewest_probed_cells) return 1;
+  const Worker cpu = model_.worker(Location::host());
+  const Index rows = std::min<Index>(problem_.rows, model_.kernel(cpu, 0).height);
+  const Index columns = std::min(problem_.columns, probe_cells / rows);
+  for (int run = 0; run < 2; ++run) {
+    const double busy = sample(context_, problem_, rows, columns, {cpu}).devices.front().busy_seconds;
+    model_.learn_probe(busy * cpu.processors / thread_seconds(model_, rows, columns));
+  }
+  return model_.probed_pace().value_or(1);
+}
+
+// Before the first large shared run of a kernel, times its devices on a corner of the table.
+void Chooser::measure_paces(std::vector<Worker>& workers) const {
+  if (workers.size() == 1 || std::ranges::all_of(workers, &Worker::is_measured) ||
+      model_.seconds(workers.front(), problem_.rows, problem_.columns) < least_sampled_seconds) {
+    return;
+  }
+  const bool cuts_columns = problem_.kernels->in_strips && problem_.columns >= problem_.rows;
+  sample(context_, problem_, divide_up(problem_.rows, cuts_columns ? 1 : sample_fraction),
+         divide_up(problem_.columns, cuts_columns ? sample_fraction : 1), workers);
+  for (Worker& worker : workers) worker = model_.worker(worker.location);
 }
 
 }  // namespace yoke::detail

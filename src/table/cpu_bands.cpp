@@ -2,15 +2,13 @@
 
 #include <algorithm>
 
-#include "runtime/stopwatch.hpp"
-
 namespace yoke::detail {
 namespace {
 
 constexpr Index step_unit = 64;  // tiles end on whole chunks of the kernel
 constexpr Index fewest_tile_steps = 256;
 constexpr Index most_tile_steps = 4096;
-constexpr Index most_steps_alone = Index{1} << 20;
+constexpr Index most_steps_alone = Index{1} << 14;  // a cancellation is seen between tiles
 constexpr Index fewest_parallel_cells = Index{1} << 19;
 
 }  // namespace
@@ -21,15 +19,8 @@ CpuBands::CpuBands(const Run& run, BandProgress& progress, std::function<void()>
       table_(run.host.table()),
       progress_(progress),
       between_tiles_(std::move(between_tiles)),
-      threads_(table_.rows * table_.columns < fewest_parallel_cells ? 1 : run.runtime.cpu().threads()) {
-  // A wavefront as wide as the threads should fit into the table several times, and with a band waiting
-  // below, many times.
-  const Index fronts = run.shares.size() > 1 ? 32 : 4;
-  tile_steps_ = threads_ == 1 && run.shares.size() == 1
-                    ? most_steps_alone
-                    : std::clamp(round_up(table_.columns / (fronts * threads_), step_unit), fewest_tile_steps,
-                                 most_tile_steps);
-
+      threads_(threads_for(table_.rows * table_.columns, run.runtime.cpu().threads())),
+      tile_steps_(tile_steps_for(table_.columns, threads_, run.shares.size() > 1)) {
   const Index lag = strip_lag(kernel_.lanes, run.kernels.lean(), kernel_.height);
   for (std::size_t band = 0; band < run.shares.size(); ++band) {
     const auto& [worker, cells] = run.shares[band];
@@ -50,6 +41,16 @@ CpuBands::CpuBands(const Run& run, BandProgress& progress, std::function<void()>
   if (!run.kernels.reads_above) {
     for (std::size_t index = 0; index < strips_.size(); ++index) consider(index);
   }
+}
+
+int CpuBands::threads_for(Index cells, int threads) { return cells < fewest_parallel_cells ? 1 : threads; }
+
+// A wavefront as wide as the threads should fit into the table several times, and with a band waiting below,
+// many times.
+Index CpuBands::tile_steps_for(Index columns, int threads, bool has_other_bands) {
+  if (threads == 1 && !has_other_bands) return most_steps_alone;
+  const Index fronts = has_other_bands ? 32 : 4;
+  return std::clamp(round_up(columns / (fronts * threads), step_unit), fewest_tile_steps, most_tile_steps);
 }
 
 bool CpuBands::has_work() {
@@ -84,10 +85,9 @@ void CpuBands::work(const Spawn& spawn) {
     try {
       for (Index k = 0; k < helpers; ++k) spawn([this, &spawn] { work(spawn); });
       between_tiles_();
-      const Stopwatch stopwatch;
+      run_.runtime.cpu().help();
       CandidateSlot best{};
-      run_tile(strips_[index], steps, best);
-      const double seconds = stopwatch.seconds();
+      const double seconds = run_tile(strips_[index], steps, best);
       lock.lock();
       worker_->report.busy_seconds += seconds / run_.runtime.cpu().threads();
       run_.kernels.offer(best_, best);
@@ -102,13 +102,17 @@ void CpuBands::work(const Spawn& spawn) {
   --tasks_;
 }
 
-void CpuBands::run_tile(Strip& strip, Span steps, CandidateSlot& best) const {
+double CpuBands::run_tile(Strip& strip, Span steps, CandidateSlot& best) const {
   const bool last = steps.end == last_step(strip);
   if (!last && !strip.front) strip.front = allocate_host(kernel_.front_bytes);
   const StripTile tile{table_, strip.rows, {0, 1}, steps,   0, run_.edge, strip.front.get(),
                        &best,  nullptr,    0,      nullptr, 0, nullptr};
-  call(kernel_, &tile, run_.problem.program);
+  const Index cells = strip.rows.size() * steps.within(run_.all_columns()).size();
+  const double seconds = run_.monitor.time(run_.monitor.name(), "cells", cells,
+                                           [&] { call(kernel_, &tile, run_.problem.program); });
   if (last) strip.front.reset();
+  run_.monitor.advance(cells);
+  return seconds;
 }
 
 void CpuBands::finish_tile(std::size_t index, Span steps) {

@@ -16,6 +16,9 @@ class CpuBands {
   /// `between_tiles` is called by whichever thread is about to start one.
   CpuBands(const Run& run, BandProgress& progress, std::function<void()> between_tiles);
 
+  static int threads_for(Index cells, int threads);
+  static Index tile_steps_for(Index columns, int threads, bool has_other_bands);
+
   /// Runs tiles until none is ready. Returns whether all are done.
   bool advance();
 
@@ -37,7 +40,7 @@ class CpuBands {
   using Ready = std::tuple<std::size_t, Index, std::size_t>;  // band, order, strip
 
   void work(const Spawn& spawn);
-  void run_tile(Strip& strip, Span steps, CandidateSlot& best) const;
+  double run_tile(Strip& strip, Span steps, CandidateSlot& best) const;
   void finish_tile(std::size_t index, Span steps);
   void consider(std::size_t index);
   void consider_first_strips();

@@ -20,13 +20,13 @@ DeviceBands::DeviceBands(const Run& run, Worker& worker, BandProgress& progress)
       worker_(worker),
       progress_(progress),
       model_(run.runtime, run.problem),
-      channel_(*worker.accelerator, run.runtime.cpu()) {
+      channel_(run.runtime, worker.location, run.monitor) {
   for (std::size_t band = 0; band < run.shares.size(); ++band) {
     if (run.shares[band].worker == &worker) bands_.push_back(band);
   }
   if (bands_.empty()) return;
   const Rectangle top{{0, 1}, run.all_columns()};
-  const DeviceOperand column_input(channel_, worker.location, run.host, Part::column_input, top);
+  const DeviceOperand column_input(channel_, run.host, Part::column_input, top);
   column_input.upload(top);
   common_.table = {run.problem.rows, run.problem.columns, {}, column_input.window(), {}, {}};
   common_.edge = channel_.allocate(run.problem.columns * run.kernels.edge_bytes);
@@ -39,7 +39,10 @@ DeviceBands::DeviceBands(const Run& run, Worker& worker, BandProgress& progress)
 
 void DeviceBands::advance() {
   while (band_) {
-    for (; channel_.try_retire(); in_flight_.pop_front()) progress_.publish(band_->index, in_flight_.front());
+    for (; channel_.try_retire(); in_flight_.pop_front()) {
+      progress_.publish(band_->index, in_flight_.front().columns);
+      run_.monitor.advance(in_flight_.front().cells);
+    }
     if (band_->tile.steps.end == band_->steps && in_flight_.empty()) {
       close();
       if (next_ < bands_.size()) open(bands_[next_++]);
@@ -56,7 +59,7 @@ std::optional<std::size_t> DeviceBands::waiting_for() const {
 }
 
 void DeviceBands::conclude() {
-  channel_.account(worker_.report);
+  account(worker_, channel_);
   run_.kernels.offer(run_.best, best_);
 }
 
@@ -81,9 +84,7 @@ void DeviceBands::open(std::size_t index) {
       std::max(fewest_panel_steps, worker_.traffic > 0 ? least_copied_row_bytes / worker_.traffic : 0);
   most = round_up(std::clamp(most, fewest, most_panel_steps), panel_unit);
 
-  const auto operand = [&](Part which) {
-    return DeviceOperand(channel_, worker_.location, run_.host, which, cells);
-  };
+  const auto operand = [&](Part which) { return DeviceOperand(channel_, run_.host, which, cells); };
   const DeviceOperand row_input = operand(Part::row_input);
   Band& band =
       band_.emplace(Band{index, kernel, strips, strip_steps, steps, std::clamp(columns / 128, fewest, most),
@@ -101,7 +102,7 @@ void DeviceBands::open(std::size_t index) {
   row_input.upload(cells);
   if (run_.kernels.ranked) channel_.zero(band.tile.best, strips * Index{sizeof(CandidateSlot)});
   channel_.submit();  // a batch of its own, so that the wait for the band above does not count as work
-  in_flight_.push_back(0);
+  in_flight_.push_back({0, 0});
 }
 
 void DeviceBands::close() {
@@ -156,7 +157,9 @@ void DeviceBands::launch(Span panel) {
   }
   each_group([&](Span rows, Span strips) { band.cell_output.download({rows, completed(strips.end - 1)}); });
   channel_.submit();
-  in_flight_.push_back(bottom.end);
+  const double part = static_cast<double>(panel.size()) / static_cast<double>(band.steps);
+  in_flight_.push_back(
+      {bottom.end, static_cast<Index>(part * static_cast<double>(run_.shares[band.index].cells.cells()))});
 }
 
 // A panel leans, and a copy is a rectangle. So per-cell data moves in groups of strips, each leaning about as

@@ -41,6 +41,11 @@ class DeviceBands {
     StripTile tile;  // its `steps` are those of the latest panel
   };
 
+  struct Panel {
+    Index columns;  // that the band has completed with it
+    Index cells;    // roughly, for the progress
+  };
+
   void open(std::size_t index);
   void close();
   Span next_panel() const;
@@ -60,7 +65,7 @@ class DeviceBands {
   StripTile common_{};  // the fields that all bands share
   Index common_allocations_ = 0;
   std::optional<Band> band_;
-  std::deque<Index> in_flight_;  // the columns that each panel completes
+  std::deque<Panel> in_flight_;
   CandidateSlot best_{};
 };
 

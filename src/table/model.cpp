@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "runtime/wording.hpp"
+
 namespace yoke::detail {
 namespace {
 
-constexpr double page_locked_bytes_per_second = 45e9;
-constexpr double pageable_bytes_per_second = 15e9;
+constexpr double least_learnt_seconds = 2e-4;  // shorter runs measure overheads
+constexpr int most_measured_distance = 6;      // doublings of a side
 
 // One CPU thread.
 constexpr double cpu_cell_seconds = 0.09e-9;
@@ -31,7 +33,7 @@ Index cell_bytes(const Problem& problem) {
   return problem.cell_input.element_bytes + problem.cell_output.element_bytes;
 }
 
-Index schedulers_of(const Worker& worker) { return Index{4} * worker.accelerator->info().processors; }
+Index schedulers_of(const Worker& worker) { return Index{4} * worker.processors; }
 
 // A guess at the work in a cell, from its size.
 double weight(const Kernels& kernels) { return std::max(1.0, real(kernels.edge_bytes) / 4); }
@@ -40,9 +42,11 @@ double weight(const Kernels& kernels) { return std::max(1.0, real(kernels.edge_b
 
 Waves waves_of(const Worker& worker, const Kernel& kernel, Index strips, Index steps) {
   const Index schedulers = schedulers_of(worker);
-  const Index resident =
-      worker.accelerator->resident_blocks(kernel.entry, kernel.threads) * divide_up(kernel.threads, gpu_warp);
-  const Index most = std::min(resident, kernel.warps_per_scheduler * schedulers);
+  Index most = kernel.warps_per_scheduler * schedulers;
+  if (worker.accelerator != nullptr) {
+    most = std::min(most, worker.accelerator->resident_blocks(kernel.entry, kernel.threads) *
+                              divide_up(kernel.threads, gpu_warp));
+  }
   if (strips <= most) return {strips, 1, 1};
   // A turn must outlast the ripple of a wave's start.
   const Index turns =
@@ -57,20 +61,44 @@ Index stagger_of(const Kernels& kernels, const Kernel& kernel) {
 }
 
 Worker Model::worker(Location location) const {
-  Worker worker{.location = location};
-  if (location.is_host()) {
-    worker.report = {DeviceKind::cpu, 0, runtime_.cpu().name()};
-  } else {
-    worker.accelerator = &runtime_.owner(location);
-    worker.report = empty_report(*worker.accelerator, location);
-    worker.traffic = cell_bytes_away_from(problem_, location);
-    for (const Operand* operand : {&problem_.cell_input, &problem_.cell_output}) {
-      if (!*operand || operand->location == location || operand->rows * operand->columns == 0) continue;
-      worker.pageable |= !operand->location.is_host() || !worker.accelerator->is_page_locked(operand->data);
-    }
+  Worker worker = unpaced(location);
+  if (is_tiny()) return worker;
+  if (const auto found = runtime_.paces().find(key(worker), SizeClass::of(problem_.rows, problem_.columns))) {
+    worker.pace = found->pace;
+    worker.is_measured = found->distance <= most_measured_distance;
+  } else if (!worker.is_gpu()) {
+    worker.pace = probed_pace().value_or(1);
   }
-  worker.pace = runtime_.paces().find(key(worker)).value_or(1);
   return worker;
+}
+
+Worker Model::unpaced(Location location) const {
+  Worker worker{.location = location,
+                .processors = runtime_.cpu().threads(),
+                .report = runtime_.empty_report(location)};
+  if (location.is_host()) return worker;
+  worker.accelerator = &runtime_.owner(location);
+  worker.processors = worker.accelerator->info().processors;
+  worker.traffic = cell_bytes_away_from(problem_, location);
+  for (const Operand* operand : {&problem_.cell_input, &problem_.cell_output}) {
+    if (!*operand || operand->location == location || operand->rows * operand->columns == 0) continue;
+    worker.pageable |= !operand->location.is_host() || !worker.accelerator->is_page_locked(operand->data);
+  }
+  return worker;
+}
+
+Worker Model::first_accelerator() const {
+  if (known_accelerators() > 0) return unpaced(Location::gpu());
+  const bool is_test = runtime_.uses_test_devices();
+  return {.location = Location::gpu(),
+          .traffic = cell_bytes(problem_),
+          .pageable = cell_bytes(problem_) > 0,
+          .processors = is_test ? 1 : runtime_.presumed_processors(),
+          .report = {is_test ? DeviceKind::test : DeviceKind::gpu, 0, ""}};
+}
+
+int Model::known_accelerators() const {
+  return runtime_.accelerators_ready() ? static_cast<int>(runtime_.accelerators().list.size()) : 0;
 }
 
 double Model::seconds(const Worker& worker, Index rows, Index columns) const {
@@ -78,14 +106,13 @@ double Model::seconds(const Worker& worker, Index rows, Index columns) const {
   const Kernels& kernels = *problem_.kernels;
   const double cells = real(rows) * real(columns);
   if (worker.is_gpu()) {
-    const double link = worker.pageable ? pageable_bytes_per_second : page_locked_bytes_per_second;
     return worker.pace * std::max(gpu_seconds(worker, kernel(worker, rows), rows, columns),
-                                  cells * real(worker.traffic) / link);
+                                  link_seconds(worker, cells * real(worker.traffic)));
   }
   const bool turned = kernels.in_strips && cell_bytes(problem_) > 0;
   const double each = std::max(turned ? cpu_turned_cell_seconds : cpu_cell_seconds * weight(kernels),
                                cpu_byte_seconds * real(cell_bytes(problem_)));
-  return worker.pace * cells * each / (worker.accelerator != nullptr ? 1 : runtime_.cpu().threads());
+  return worker.pace * cells * each / worker.processors;
 }
 
 const Kernel& Model::kernel(const Worker& worker, Index rows) const {
@@ -101,19 +128,30 @@ Index Model::rows_to_fill(const Worker& worker) const {
     const Kernel& tallest = problem_.kernels->cuda.back();
     return tallest.warps_per_scheduler * schedulers_of(worker) * tallest.height;
   }
-  return Index{kernel(worker, 0).height} * 3 / 2 *
-         (worker.accelerator != nullptr ? 1 : runtime_.cpu().threads());
+  return Index{kernel(worker, 0).height} * 3 / 2 * worker.processors;
 }
 
-bool Model::is_measured(const Worker& worker) const { return runtime_.paces().find(key(worker)).has_value(); }
+double Model::link_seconds(const Worker& worker, double bytes) const {
+  if (bytes == 0) return 0;
+  const GpuCosts costs = runtime_.profile().costs();
+  return bytes / (worker.pageable ? costs.pageable_bytes_per_second : costs.page_locked_bytes_per_second);
+}
 
 void Model::learn(const Worker& worker, double expected, double measured) const {
-  runtime_.paces().record(key(worker), expected / worker.pace, measured);
+  const double modelled = expected / worker.pace;
+  if (modelled < least_learnt_seconds) return;
+  runtime_.paces().record(key(worker), SizeClass::of(problem_.rows, problem_.columns), measured / modelled);
 }
 
-double Model::least_transfer_seconds() const {
-  return real(problem_.rows) * real(problem_.columns) * real(cell_bytes(problem_)) /
-         page_locked_bytes_per_second;
+std::optional<double> Model::probed_pace() const {
+  const auto found = runtime_.paces().find({problem_.kernels->signature, "probe"}, {});
+  return found ? std::optional(found->pace) : std::nullopt;
+}
+
+// A corner's per-cell data is in the cache, and the table's will not be.
+void Model::learn_probe(double pace) const {
+  runtime_.paces().record({problem_.kernels->signature, "probe"}, {},
+                          cell_bytes(problem_) > 0 ? std::max(pace, 1.0) : pace);
 }
 
 // The larger of two times, the chain of dependent steps and the busiest scheduler's work, and a part of the
@@ -142,8 +180,9 @@ double Model::gpu_seconds(const Worker& worker, const Kernel& kernel, Index rows
 }
 
 Paces::Key Model::key(const Worker& worker) const {
-  return {problem_.kernels, worker.location.gpu_index(),
-          static_cast<int>(2 * worker.traffic) + (worker.pageable ? 1 : 0)};
+  return {problem_.kernels->signature,
+          fmt::format("work on {}, moving {} bytes a cell{}", label(worker.report.kind, worker.report.index),
+                      worker.traffic, worker.pageable ? ", staged" : "")};
 }
 
 }  // namespace yoke::detail

@@ -12,8 +12,16 @@ class Model {
  public:
   Model(Runtime& runtime, const Problem& problem) : runtime_(runtime), problem_(problem) {}
 
+  const Problem& problem() const { return problem_; }
+  /// Such a table is quicker to run than to think about. Nothing is looked up or recorded for it.
+  bool is_tiny() const { return problem_.rows * problem_.columns < Index{1} << 18; }
+
   /// The device at a location, with its pace if that has been measured.
   Worker worker(Location location) const;
+  Worker unpaced(Location location) const;
+  /// Unpaced. Before CUDA has started, or if there is no GPU, it is a likely one, good for this model alone.
+  Worker first_accelerator() const;
+  int known_accelerators() const;
 
   double seconds(const Worker& worker, Index rows, Index columns) const;
 
@@ -23,12 +31,14 @@ class Model {
   /// The rows that keep all of a worker's processors busy, in strips.
   Index rows_to_fill(const Worker& worker) const;
 
-  bool is_measured(const Worker& worker) const;
+  double link_seconds(const Worker& worker, double bytes) const;
+
   /// Records the time that a worker took for work that `seconds` gave as `expected`.
   void learn(const Worker& worker, double expected, double measured) const;
 
-  /// Before any GPU is started: the least time that one would spend on transfers.
-  double least_transfer_seconds() const;
+  /// The pace of one CPU thread on a small corner, which shows how heavy the rule is.
+  std::optional<double> probed_pace() const;
+  void learn_probe(double pace) const;
 
  private:
   double gpu_seconds(const Worker& worker, const Kernel& kernel, Index rows, Index columns) const;

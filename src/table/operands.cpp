@@ -48,7 +48,8 @@ Copy copy_between(const Window& to, const Window& from, Rectangle elements, Inde
           from.stride * element_bytes};
 }
 
-HostOperands::HostOperands(Runtime& runtime, const Problem& problem) : runtime_(runtime), problem_(problem) {
+HostOperands::HostOperands(Runtime& runtime, const Monitor& monitor, const Problem& problem)
+    : runtime_(runtime), monitor_(monitor), problem_(problem) {
   for (const Part part : all_parts) {
     const Operand& operand = operand_of(problem, part);
     if (operand.location.is_host()) windows_[static_cast<std::size_t>(part)] = own_window(operand);
@@ -84,23 +85,21 @@ bool HostOperands::needs_mirror(Part part, Location user) const {
 void HostOperands::transfer(Part part, Rectangle cells, Report& report) {
   const Operand& operand = operand_of(problem_, part);
   const Rectangle elements = elements_for(part, cells);
-  Channel channel(runtime_.owner(operand.location), runtime_.cpu());
   if (part == Part::cell_output) {
-    channel.upload(copy_between(own_window(operand), window(part), elements, operand.element_bytes));
+    copy_and_wait(runtime_, monitor_,
+                  copy_between(own_window(operand), window(part), elements, operand.element_bytes),
+                  operand.location, Location::host(), report);
   } else {
-    channel.download(copy_between(window(part), own_window(operand), elements, operand.element_bytes));
+    copy_and_wait(runtime_, monitor_,
+                  copy_between(window(part), own_window(operand), elements, operand.element_bytes),
+                  Location::host(), operand.location, report);
   }
-  channel.finish();
-  Report moved{report.device, report.reason, 0, {empty_report(channel.device(), operand.location)}};
-  channel.account(moved.devices.front());
-  report += moved;
 }
 
-DeviceOperand::DeviceOperand(Channel& channel, Location location, const HostOperands& host, Part part,
-                             Rectangle cells)
+DeviceOperand::DeviceOperand(Channel& channel, const HostOperands& host, Part part, Rectangle cells)
     : part_(part), host_(host.window(part)) {
   const Operand& operand = operand_of(host.problem(), part);
-  if (!operand || operand.location == location) {
+  if (!operand || operand.location == channel.location()) {
     window_ = own_window(operand);
     return;
   }
@@ -123,10 +122,6 @@ void DeviceOperand::upload(Rectangle cells) const {
 void DeviceOperand::download(Rectangle cells) const {
   if (channel_ != nullptr)
     channel_->download(copy_between(host_, window_, elements_for(part_, cells), element_bytes_));
-}
-
-DeviceReport empty_report(const Accelerator& device, Location location) {
-  return {device.info().kind, location.gpu_index(), device.info().name};
 }
 
 void* make_relay(Channel& channel, const Kernels& kernels, Index cells) {

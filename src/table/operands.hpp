@@ -33,7 +33,7 @@ Copy copy_between(const Window& to, const Window& from, Rectangle elements, Inde
 /// A mirror is as large as its operand, but only the parts that are used take up pages.
 class HostOperands {
  public:
-  HostOperands(Runtime& runtime, const Problem& problem);
+  HostOperands(Runtime& runtime, const Monitor& monitor, const Problem& problem);
 
   /// Before a run: fetches the inputs of these cells that the device at `user` cannot reach.
   void fetch(Location user, Rectangle cells, Report& report);
@@ -49,6 +49,7 @@ class HostOperands {
   void transfer(Part part, Rectangle cells, Report& report);
 
   Runtime& runtime_;
+  const Monitor& monitor_;
   const Problem& problem_;
   std::array<Window, all_parts.size()> windows_;
   std::array<std::shared_ptr<void>, all_parts.size()> mirrors_;
@@ -58,7 +59,7 @@ class HostOperands {
 class DeviceOperand {
  public:
   DeviceOperand() = default;
-  DeviceOperand(Channel& channel, Location location, const HostOperands& host, Part part, Rectangle cells);
+  DeviceOperand(Channel& channel, const HostOperands& host, Part part, Rectangle cells);
 
   /// Reuses the room for as many rows further down.
   void move_to(Index first_row);
@@ -74,9 +75,6 @@ class DeviceOperand {
   Index element_bytes_ = 0;
   Window host_, window_;
 };
-
-/// A report's entry for an accelerator, with nothing counted yet.
-DeviceReport empty_report(const Accelerator& device, Location location);
 
 /// The rows through which a GPU's warps hand on so many cells. Other devices need none.
 void* make_relay(Channel& channel, const Kernels& kernels, Index cells);

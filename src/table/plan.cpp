@@ -10,8 +10,9 @@
 namespace yoke::detail {
 namespace {
 
-constexpr double launch_seconds = 0.6;
-constexpr Index streamed_bytes = Index{32} << 20;  // in one launch: enough to hide its overheads
+// Three launches may be in flight when a call is cancelled. A rule that has not been timed may be heavy.
+constexpr double launch_seconds = 0.15;
+constexpr double untimed_launch_seconds = 0.02;
 constexpr Index most_rounds = 8;
 constexpr Index most_exchange_rows = 512;
 constexpr Index fewest_exchange_cells = Index{1} << 17;  // fewer take less time than the exchange
@@ -176,8 +177,9 @@ Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_r
 }
 
 Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells) {
+  const double most_seconds = worker.is_measured ? launch_seconds : untimed_launch_seconds;
   const double share =
-      std::min(1.0, launch_seconds / model.seconds(worker, cells.rows.size(), cells.columns.size()));
+      std::min(1.0, most_seconds / model.seconds(worker, cells.rows.size(), cells.columns.size()));
   const Index most = std::max<Index>(1, static_cast<Index>(share * static_cast<double>(cells.cells())));
   return worker.traffic > 0 ? std::min(most, streamed_bytes / worker.traffic) : most;
 }

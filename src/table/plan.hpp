@@ -7,6 +7,9 @@
 
 namespace yoke::detail {
 
+/// The per-cell data of one launch: enough to hide its overheads.
+inline constexpr Index streamed_bytes = Index{32} << 20;
+
 struct Plan {
   std::vector<Share> shares;
   Index exchange_rows = 0;  ///< Ranges: how far they all go down between exchanges.
@@ -19,7 +22,7 @@ Plan make_plan(const Model& model, const Problem& problem, std::vector<Worker>& 
 /// The cells that a share's worker reads: its own, and a range's halo.
 Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_rows);
 
-/// How many cells an accelerator does in one launch: few enough to end within about a second.
+/// How many cells an accelerator does in one launch: few enough for a cancellation to be felt soon.
 Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells);
 
 }  // namespace yoke::detail

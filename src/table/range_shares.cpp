@@ -38,6 +38,10 @@ CpuRange::CpuRange(const Run& run, const Share& share)
   }
 }
 
+Index CpuRange::threads_for(Index columns, int threads) {
+  return std::clamp<Index>(columns / fewest_thread_columns, 1, threads);
+}
+
 void CpuRange::advance(const Exchange& exchange) {
   const Stopwatch stopwatch;
   const Kernels& kernels = run_.kernels;
@@ -53,6 +57,7 @@ void CpuRange::advance(const Exchange& exchange) {
         rows,
         geometry_.own.widened(left * kernels.reach_west, left * kernels.reach_east).within(geometry_.known));
     std::swap(edges_[0], edges_[1]);
+    run_.monitor.advance(rows.size() * geometry_.own.size());
   }
   for (const Span columns : geometry_.given(exchange.rows)) {
     cpu.copy(copy_between(exchange.below, edges_[0], {{0, 1}, columns}, kernels.edge_bytes));
@@ -63,8 +68,7 @@ void CpuRange::advance(const Exchange& exchange) {
 // The same number of equal pieces for each thread, none wider than the kernel takes at once.
 void CpuRange::advance_block(Span rows, Span computed) {
   const Kernel& kernel = run_.cpu_kernel();
-  const Index threads =
-      std::clamp<Index>(computed.size() / fewest_thread_columns, 1, run_.runtime.cpu().threads());
+  const Index threads = threads_for(computed.size(), run_.runtime.cpu().threads());
   const Index pieces = round_up(divide_up(computed.size(), kernel.width), threads);
   const Index width = std::min<Index>(round_up(divide_up(computed.size(), pieces), 16), kernel.width);
   best_.resize(std::max(best_.size(), static_cast<std::size_t>(pieces)));
@@ -74,7 +78,9 @@ void CpuRange::advance_block(Span rows, Span computed) {
     const RangeTile tile{
         table,   rows, geometry_.known, columns, geometry_.own, {edges_[0], edges_[1]}, best_.data() + piece,
         nullptr, 0,    nullptr};
-    call(kernel, &tile, run_.problem.program);
+    run_.monitor.check();
+    run_.monitor.time(run_.monitor.name(), "cells", rows.size() * columns.size(),
+                      [&] { call(kernel, &tile, run_.problem.program); });
   });
 }
 
@@ -88,10 +94,10 @@ DeviceRange::DeviceRange(const Run& run, const Share& share)
       geometry_(run, share),
       kernel_(Model(run.runtime, run.problem).kernel(worker_, run.problem.rows)),
       ranges_(divide_up(geometry_.known.size(), kernel_.width)),
-      channel_(*worker_.accelerator, run.runtime.cpu()) {
+      channel_(run.runtime, worker_.location, run.monitor) {
   const Rectangle block{{0, run.exchange_rows}, geometry_.known};
   const auto operand = [&](Part part, Rectangle cells) {
-    return DeviceOperand(channel_, worker_.location, run.host, part, cells);
+    return DeviceOperand(channel_, run.host, part, cells);
   };
   for (Block& inputs : blocks_) inputs = {operand(Part::row_input, block), operand(Part::cell_input, block)};
   cell_output_ = operand(Part::cell_output, {block.rows, geometry_.own});
@@ -149,11 +155,12 @@ void DeviceRange::finish() {
     channel_.wait();
     channel_.try_retire();
   }
+  run_.monitor.advance(tile_.rows.size() * geometry_.own.size());
 }
 
 void DeviceRange::conclude() {
   collect_best(channel_, run_.kernels, tile_.best, ranges_, run_.best);
-  channel_.account(worker_.report);
+  account(worker_, channel_);
 }
 
 void DeviceRange::send_inputs(Block& block, Span rows) {

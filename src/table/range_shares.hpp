@@ -34,6 +34,8 @@ class CpuRange {
  public:
   CpuRange(const Run& run, const Share& share);
 
+  static Index threads_for(Index columns, int threads);
+
   void advance(const Exchange& exchange);
   void conclude();
 

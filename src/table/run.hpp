@@ -1,6 +1,7 @@
 // One run of one table: what the planner and the drivers share.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "runtime/runtime.hpp"
@@ -15,11 +16,20 @@ struct Worker {
   Accelerator* accelerator = nullptr;  ///< Null for the CPU.
   Index traffic = 0;                   ///< Bytes for each cell that have to cross to or from the accelerator.
   bool pageable = false;               ///< Whether some of those are staged.
+  int processors = 1;
   double pace = 1;
+  bool is_measured = false;  ///< Whether the pace is from a table of about this size.
   DeviceReport report{};
 
-  bool is_gpu() const { return accelerator != nullptr && accelerator->info().kind == DeviceKind::gpu; }
+  bool is_gpu() const { return report.kind == DeviceKind::gpu; }
 };
+
+/// Adds what a channel has counted to its worker's report.
+inline void account(Worker& worker, const Channel& channel) {
+  const Index work = worker.report.work;
+  worker.report = channel.report();
+  worker.report.work = work;
+}
 
 /// A worker's part of the table: a band of rows if it runs in strips, and otherwise a range of columns.
 struct Share {
@@ -29,15 +39,19 @@ struct Share {
 
 struct Run {
   Runtime& runtime;
+  Monitor& monitor;
   const Problem& problem;
   const Kernels& kernels;
-  const std::vector<Share>& shares;  ///< In the table's order.
   HostOperands& host;
-  Index exchange_rows;  ///< Ranges: how far they all go down between exchanges.
-  char* edge;           ///< In host memory. A driver turns it from the top border into the last row.
+  char* edge;  ///< In host memory. A driver turns it from the top border into the last row.
   CandidateSlot& best;
+  std::span<const Share> shares{};  ///< In the table's order.
+  Index exchange_rows = 0;          ///< Ranges: how far they all go down between exchanges.
 
   const Kernel& cpu_kernel() const { return kernels.cpu[static_cast<std::size_t>(runtime.cpu().isa())]; }
+  const Kernel& cpu_fronts_kernel() const {
+    return kernels.cpu_fronts[static_cast<std::size_t>(runtime.cpu().isa())];
+  }
   Span all_columns() const { return {0, problem.columns}; }
 };
 

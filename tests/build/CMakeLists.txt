@@ -33,6 +33,14 @@ if(YOKE_HAS_CUDA AND TARGET CUDA::nvrtc)
   add_test(NAME nvrtc COMMAND nvrtc_test)
 endif()
 
+if(YOKE_HAS_CUDA)
+  add_library(nvtx_listener MODULE nvtx_listener.cpp)
+  target_link_libraries(nvtx_listener PRIVATE yoke_warnings CUDA::toolkit)
+  add_test(NAME nvtx COMMAND task_graph)
+  set_tests_properties(nvtx PROPERTIES ENVIRONMENT NVTX_INJECTION64_PATH=$<TARGET_FILE:nvtx_listener>
+                       PASS_REGULAR_EXPRESSION "range graph\n.*range make\n.*range filter\n.*range sum\n")
+endif()
+
 add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
   --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
   --build-generator ${CMAKE_GENERATOR} --build-noclean

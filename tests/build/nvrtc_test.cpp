@@ -8,6 +8,7 @@
 namespace {
 
 constexpr const char* source = R"(
+#include "yoke/table/cuda/fronts.cuh"
 #include "yoke/table/cuda/ranges.cuh"
 #include "yoke/table/cuda/strips.cuh"
 
@@ -25,9 +26,10 @@ template <yoke::Offset Other>
 using Program = yoke::detail::Program<Rule<Other>, float, float, yoke::detail::None, yoke::detail::None, yoke::detail::Ranking<Key, true>>;
 )";
 
-TEST(Nvrtc, CompilesBothKernelsOfARecurrence) {
+TEST(Nvrtc, CompilesEveryKernelOfARecurrence) {
   const std::array kernels{"yoke::detail::gpu::strips<Program<yoke::west>, 8>",
-                           "yoke::detail::gpu::ranges<Program<yoke::north_east>>"};
+                           "yoke::detail::gpu::ranges<Program<yoke::north_east>>",
+                           "yoke::detail::gpu::fronts<Program<yoke::west>>"};
   const std::array options{"-std=c++20",
                            "-arch=sm_75",
                            "-fmad=false",

@@ -1,69 +1,12 @@
 // The yoke program as its users meet it.
-#include <gmock/gmock.h>
-#include <sys/wait.h>
-
-#include <cstdlib>
-#include <filesystem>
-#include <fstream>
-#include <nlohmann/json.hpp>
-#include <sstream>
-
+#include "cli/program.hpp"
 #include "yoke/runtime/context.hpp"
 
 namespace yoke::test {
 namespace {
 
-namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::StartsWith;
-
-struct Outcome {
-  int status;
-  std::string out, err;
-};
-
-class Program : public testing::Test {
- protected:
-  void SetUp() override {
-    std::string name = testing::TempDir() + "yoke-XXXXXX";
-    ASSERT_NE(mkdtemp(name.data()), nullptr);
-    folder_ = name;
-    write("a.fa", ">one first\nACGT\n>two\nagt\n>three\nTTTTT\n");
-    write("b.txt", "ACGT\nA\n");
-    write("grey.pgm", "P2 2 2 255 128 128 128 128\n");
-  }
-  void TearDown() override { fs::remove_all(folder_); }
-
-  void write(const std::string& name, const std::string& text) const {
-    std::ofstream(folder_ / name) << text;
-  }
-  std::string read(const std::string& name) const {
-    std::ostringstream text;
-    text << std::ifstream(folder_ / name).rdbuf();
-    return text.str();
-  }
-  bool exists(const std::string& name) const { return fs::exists(folder_ / name); }
-
-  // The program lies beside this one.
-  Outcome run(const std::string& arguments, const std::string& before = "") const {
-    const fs::path program = fs::read_symlink("/proc/self/exe").parent_path() / "yoke";
-    const std::string line =
-        "cd '" + folder_.string() + "' && " + before + " '" + program.string() + "' >out 2>err " + arguments;
-    const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
-    return {WEXITSTATUS(status), read("out"), read("err")};
-  }
-
-  void expect_refusal(const std::string& arguments, int status, const std::string& text,
-                      const std::string& before = "") const {
-    const Outcome outcome = run(arguments, before);
-    EXPECT_EQ(outcome.status, status) << arguments;
-    EXPECT_EQ(outcome.out, "") << arguments;
-    EXPECT_THAT(outcome.err, HasSubstr(text));
-  }
-
- private:
-  fs::path folder_;
-};
 
 TEST_F(Program, DistanceOrdersItsPairs) {
   EXPECT_EQ(run("distance a.fa").out, "a\tb\tdistance\none\ttwo\t1\none\tthree\t4\ntwo\tthree\t4\n");
@@ -150,17 +93,27 @@ TEST_F(Program, DevicesFollowsTheOptions) {
 TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
   const Outcome outcome = run("bench --size 300x700 --runs 1 --json");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
-  std::istringstream lines(outcome.out);
-  int count = 0;
-  for (std::string line; std::getline(lines, line); ++count) {
-    const auto row = nlohmann::json::parse(line);
+  const auto rows = json_lines(outcome.out);
+  for (const auto& row : rows) {
     EXPECT_DOUBLE_EQ(row["gcups"].get<double>() * row["seconds"].get<double>(), 300 * 700 / 1e9);
+    EXPECT_EQ(row.contains("times_fronts"), row["schedule"] == "strips" && row["device"] != "auto") << row;
   }
-  EXPECT_EQ(count, 5 * (Context().gpu_problem() ? 2 : 4));
+  // A table has a plain line, and those of fronts and of strips. Shared work has no fronts.
+  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 5U * 3 + 3 * 2 : 5U * 8 + 3 * 5);
+}
+
+TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
+  const auto rows =
+      json_lines(run("bench dtw --size 9,20x30 --schedule fronts --device cpu --runs 1 --json").out);
+  ASSERT_EQ(rows.size(), 4U);
+  EXPECT_EQ(rows[1]["columns"], 9);
+  EXPECT_EQ(rows[3]["columns"], 30);
+  EXPECT_EQ(rows[3]["schedule"], "fronts");
+  expect_refusal("bench --size 5,", 2, "--size is '5,'");
 }
 
 TEST_F(Program, EachCommandsHelpHasAnExample) {
-  for (const std::string command : {"distance", "dither", "path", "devices", "bench"}) {
+  for (const std::string command : {"distance", "dither", "path", "devices", "tune", "bench"}) {
     const Outcome outcome = run(command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, HasSubstr("Example:\n  yoke " + command));

@@ -82,7 +82,7 @@ TEST(Buffer, OutlivesItsContext) {
 }
 
 class Transfers : public OnEachBackEnd {};
-YOKE_ON_EACH_BACK_END(Transfers);
+YOKE_ON_EACH_DEVICE_SET(Transfers);
 
 TEST_P(Transfers, MoreThanTheStagingAreaGoesThereAndBack) {
   const auto values = random_values<int>(has_little_memory() ? 1001 : 15'000'001, 1, 0, 1 << 30);

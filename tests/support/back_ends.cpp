@@ -4,10 +4,13 @@
 
 namespace yoke::test {
 
-const std::vector<BackEnd>& back_ends() {
+// No test may read or replace the profile of the user who runs it.
+[[maybe_unused]] const int no_profile = setenv("XDG_CACHE_HOME", "/dev/null", 1);
+
+std::vector<BackEnd> device_sets() {
   constexpr Index little = Index{3} << 20;
   const TestDevice slow{.delay = std::chrono::microseconds(200)};
-  static const std::vector<BackEnd> list{
+  return {
       {"baseline", {.device = Device::cpu, .isa = Isa::baseline}},
       {"avx2", {.device = Device::cpu, .isa = Isa::avx2}},
       {"avx512", {.device = Device::cpu, .isa = Isa::avx512}},
@@ -25,6 +28,16 @@ const std::vector<BackEnd>& back_ends() {
       {"gpu_hybrid_one_worker_in_bands",
        {.device = Device::hybrid, .threads = 1, .gpu_sms = 2, .gpu_memory = little}},
   };
+}
+
+std::vector<BackEnd> back_ends() {
+  const FrontsOptions native{.inverted_l_as_horizontal = false};
+  std::vector<BackEnd> list = device_sets();
+  list.insert(list.end(), {{"fronts", {.device = Device::cpu}, FrontsOptions{}},
+                           {"test_fronts", {.device = Device::gpu, .test_devices = {{}}}, native},
+                           {"test_fronts_hybrid", {.device = Device::hybrid, .test_devices = {{}}}, native},
+                           {"gpu_fronts", {.device = Device::gpu, .gpu_sms = 2}, native},
+                           {"gpu_fronts_hybrid", {.device = Device::hybrid}, FrontsOptions{}}});
   return list;
 }
 
@@ -35,6 +48,7 @@ void OnEachBackEnd::SetUp() {
   if (options.isa && !is_supported(*options.isa))
     GTEST_SKIP() << "this processor lacks " << to_string(*options.isa);
   context_.emplace(options);
+  if (GetParam().fronts) context_ = context_->with_schedule(Schedule::fronts, *GetParam().fronts);
   if (const auto problem = is_real_gpu() ? context_->gpu_problem() : std::nullopt) {
     if (std::getenv("YOKE_REQUIRE_GPU") != nullptr) FAIL() << *problem;
     GTEST_SKIP() << *problem;
@@ -54,6 +68,7 @@ void OnEachBackEnd::expect_forced_devices(const Report& report, Index cells, Ind
   EXPECT_EQ(report.device, device);
   EXPECT_EQ(on_cpu + elsewhere, cells);
   if (device == Device::hybrid) {
+    if (GetParam().fronts) return;  // whose split fronts_test.cpp checks
     const bool splits = cells > 0 && units >= 2;
     EXPECT_EQ(on_cpu > 0 && elsewhere > 0, splits) << on_cpu << " on the CPU, " << elsewhere << " elsewhere";
   } else {

@@ -14,9 +14,12 @@ namespace yoke::test {
 struct BackEnd {
   std::string name;
   ContextOptions options;
+  std::optional<FrontsOptions> fronts{};  ///< If tables run as fronts.
 };
 
-const std::vector<BackEnd>& back_ends();
+/// The ways to run anything, and those with the ways to run a table as fronts.
+std::vector<BackEnd> device_sets();
+std::vector<BackEnd> back_ends();
 void PrintTo(const BackEnd& back_end, std::ostream* out);
 
 /// A missing GPU is a skip, or a failure if YOKE_REQUIRE_GPU is set.
@@ -40,6 +43,11 @@ class OnEachBackEnd : public testing::TestWithParam<BackEnd> {
 
 #define YOKE_ON_EACH_BACK_END(Suite)                                                \
   INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(::yoke::test::back_ends()), \
+                           [](const auto& each) { return each.param.name; })
+
+/// For a suite that solves no tables.
+#define YOKE_ON_EACH_DEVICE_SET(Suite)                                                \
+  INSTANTIATE_TEST_SUITE_P(On, Suite, testing::ValuesIn(::yoke::test::device_sets()), \
                            [](const auto& each) { return each.param.name; })
 
 }  // namespace yoke::test

@@ -29,4 +29,10 @@ class DeviceError : public Error {
   using Error::Error;
 };
 
+/// A call that was stopped through `Context::with_stop`. Its outputs are partly written.
+class Cancelled : public Error {
+ public:
+  Cancelled() : Error("cancelled") {}
+};
+
 }  // namespace yoke

@@ -79,4 +79,18 @@ struct MatrixView {
   constexpr T& operator()(Index row, Index column) const { return data[row * stride + column]; }
 };
 
+namespace detail {
+
+template <class T>
+View<T> view_of(View<T> view) {
+  return view;
+}
+template <std::ranges::contiguous_range Range>
+auto view_of(Range&& range) {
+  static_assert(!std::is_array_v<std::remove_cvref_t<Range>>,
+                "wrap a built-in array in std::span, and a string literal in std::string_view");
+  return View<std::remove_reference_t<std::ranges::range_reference_t<Range>>>(range);
+}
+
+}  // namespace detail
 }  // namespace yoke

@@ -2,14 +2,18 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "yoke/core/error.hpp"
 #include "yoke/runtime/report.hpp"
+#include "yoke/runtime/schedule.hpp"
+#include "yoke/runtime/trace.hpp"
 
 namespace yoke {
 
@@ -28,6 +32,9 @@ struct TestDevice {
   Index memory_bytes = Index{1} << 30;
   std::chrono::microseconds delay{0};  ///< Added to each copy and launch.
   std::optional<Index> fail_at{};      ///< The copy or launch, counted from 0, that fails.
+  bool stays_failed = false;           ///< Whether all after that one fail too.
+  std::optional<Index> full_at{};      ///< The allocation, counted from 0, from which on there is no memory.
+  std::chrono::milliseconds start_up{0};  ///< Spent when it is first needed, as CUDA does.
 };
 
 struct ContextOptions {
@@ -37,6 +44,8 @@ struct ContextOptions {
   Index gpu_memory = 0;  ///< Bytes to take at most on each GPU; 0 means what is free.
   std::optional<Isa> isa{};  ///< By default the environment variable YOKE_ISA, or else the best supported.
   std::vector<TestDevice> test_devices{};  ///< If there are any, they take the place of the GPUs.
+  /// The file of `save_profile`: by default one for this hardware in the user's cache folder. Empty for none.
+  std::optional<std::string> profile{};
 };
 
 struct DeviceInfo {
@@ -49,7 +58,16 @@ struct DeviceInfo {
 
 namespace detail {
 class Runtime;
-}
+
+/// What the `with_` functions have set.
+struct Settings {
+  Schedule schedule = Schedule::strips;
+  FrontsOptions fronts;
+  std::stop_token stop;
+  std::function<void(double)> progress;
+  std::optional<Trace> trace;
+};
+}  // namespace detail
 
 /// Owns the threads, the GPUs and what has been measured of them. Make one and keep it: CUDA starts when it
 /// is first needed, and memory is reused between runs. Copies share the devices. Any thread may use one.
@@ -61,7 +79,27 @@ class Context {
   /// The same devices with another choice among them: `yoke::solve(context.on(Device::gpu), ...)`.
   Context on(Device device) const;
 
+  /// The same, with another way to run tables.
+  Context with_schedule(Schedule schedule, const FrontsOptions& options = {}) const;
+
+  /// The same, with calls that throw Cancelled soon after a stop is requested.
+  Context with_stop(std::stop_token stop) const;
+
+  /// The same, with calls that tell `progress` what fraction they have done: up to 20 times a second, and 1
+  /// at the end. It runs on any thread, one at a time for each call. An exception from it ends the call.
+  Context with_progress(std::function<void(double fraction)> progress) const;
+
+  /// For one step of a larger job: its progress from 0 to 1 is passed on as `from` to `to`.
+  Context for_part(double from, double to) const;
+
+  /// The same, with calls that add what each device does to `trace`.
+  Context with_trace(Trace trace) const;
+
+  /// The same, with no progress and no trace: for many small calls inside a body.
+  Context unobserved() const;
+
   Device device() const { return device_; }
+  Schedule schedule() const { return settings_->schedule; }
   int threads() const;
   Isa isa() const;
 
@@ -73,9 +111,13 @@ class Context {
 
   /// For yoke's own jobs.
   detail::Runtime& runtime() const { return *runtime_; }
+  const detail::Settings& settings() const { return *settings_; }
 
  private:
+  Context with(const std::function<void(detail::Settings&)>& change) const;
+
   std::shared_ptr<detail::Runtime> runtime_;
+  std::shared_ptr<const detail::Settings> settings_;
   Device device_;
 };
 

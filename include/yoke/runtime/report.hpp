@@ -25,7 +25,7 @@ struct DeviceReport {
   DeviceKind kind = DeviceKind::cpu;
   int index = 0;  ///< Which GPU or test device.
   std::string name;
-  Index work = 0;           ///< In the job's own unit: cells, for a table.
+  Index work = 0;           ///< Cells of a table, items of shared work, or tasks of a graph.
   double busy_seconds = 0;  ///< Computing or transferring. For the CPU, the mean over its threads.
   Index bytes_to_device = 0;
   Index bytes_from_device = 0;
@@ -36,6 +36,12 @@ struct Report {
   std::string reason;
   double seconds = 0;
   std::vector<DeviceReport> devices;  ///< Those that had work.
+  std::vector<std::string> notes{};   ///< What went wrong on the way: a GPU that failed, a profile ignored.
+
+  /// A device's part of all the work, from 0 to 1.
+  double share(const DeviceReport& part) const;
+  /// For how long a device had nothing to do.
+  double idle_seconds(const DeviceReport& part) const;
 
   /// The work done by devices of one kind.
   Index work_on(DeviceKind kind) const;

@@ -15,17 +15,6 @@ namespace yoke {
 namespace detail {
 
 template <class T>
-View<T> view_of(View<T> view) {
-  return view;
-}
-template <std::ranges::contiguous_range Range>
-auto view_of(Range&& range) {
-  static_assert(!std::is_array_v<std::remove_cvref_t<Range>>,
-                "wrap a built-in array in std::span, and a string literal in std::string_view");
-  return View<std::remove_reference_t<std::ranges::range_reference_t<Range>>>(range);
-}
-
-template <class T>
 MatrixView<T> matrix_of(MatrixView<T> view) {
   return view;
 }

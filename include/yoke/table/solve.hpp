@@ -103,11 +103,16 @@ inline namespace YOKE_COMPILED {
 template <class P>
 const Kernels& kernels_of() {
   static const Kernels kernels{
+      .name = type_in(function_of<decltype(P::recurrence)>(), false),
+      .signature = type_in(function_of<P>(), true),
+      .pattern = P::Reads::pattern,
       .in_strips = P::in_strips,
+      .reads_north = P::Reads::template has<north>,
       .reads_above = P::reads_above,
       .reach_west = P::reach_west,
       .reach_east = P::reach_east,
       .ranked = given<typename P::Key>,
+      .cell_bytes = sizeof(typename P::Cell),
       .edge_bytes = sizeof(typename P::South),
       .program_bytes = sizeof(P),
       .border =
@@ -122,10 +127,13 @@ const Kernels& kernels_of() {
             if constexpr (given<typename P::Key>) P::offer_to_slot(best, P::from_slot(other));
           },
       .cpu = cpu::kernels<P>(),
+      .cpu_fronts = cpu::entries<P, FrontTile>({}),
 #ifdef __CUDACC__
       .cuda = gpu::kernels<P>(),
+      .cuda_fronts = gpu::fronts_kernel<P>(),
 #else
       .cuda = {},
+      .cuda_fronts = {},
 #endif
   };
   return kernels;

@@ -1,49 +1,67 @@
 // Many pairs: short ones side by side on the CPU, and the rest one after another, each on the whole context.
 #include <algorithm>
+#include <numeric>
 
-#include "runtime/runtime.hpp"
 #include "runtime/stopwatch.hpp"
 #include "yoke/jobs/distance.hpp"
+#include "yoke/runtime/share.hpp"
 
 namespace yoke {
 namespace {
 
 constexpr double fewest_cells_for_a_gpu = 1 << 28;
+constexpr double cells_in_a_call = 1 << 14;  // the time of a call that does nothing
 
-bool stays_on_cpu(Device device, const StringPair& pair) {
-  if (device != Device::automatic) return device == Device::cpu;
-  return pair.a.location.is_host() && pair.b.location.is_host() &&
-         static_cast<double>(pair.a.size) * static_cast<double>(pair.b.size) < fewest_cells_for_a_gpu;
+double cells(const StringPair& pair) {
+  return static_cast<double>(pair.a.size) * static_cast<double>(pair.b.size);
+}
+
+bool is_short(Device device, const StringPair& pair) {
+  return (device == Device::automatic || device == Device::cpu) && pair.a.location.is_host() &&
+         pair.b.location.is_host() && cells(pair) < fewest_cells_for_a_gpu;
 }
 
 }  // namespace
 
 DistancesResult distances(const Context& context, std::span<const StringPair> pairs) {
   const detail::Stopwatch stopwatch;
-  DistancesResult result{std::vector<Index>(pairs.size()), {}};
-  const auto run = [&](const Context& where, std::size_t k, Report& report) {
-    const DistanceResult one = distance(where, pairs[k].a, pairs[k].b);
-    result.distances[k] = one.distance;
-    report += one.report;
+  std::vector<std::size_t> order(pairs.size());
+  std::iota(order.begin(), order.end(), 0);
+  const auto long_ones = std::ranges::stable_partition(
+      order, [&](std::size_t k) { return is_short(context.device(), pairs[k]); });
+  // A single pair is better spread over the threads than given to one.
+  const std::size_t short_count = order.size() - long_ones.size() > 1 ? order.size() - long_ones.size() : 0;
+  std::vector<double> cost_before{0};
+  for (const std::size_t k : order)
+    cost_before.push_back(cost_before.back() + cells(pairs[k]) + cells_in_a_call);
+  const auto part = [&](std::size_t first, std::size_t end) {
+    return context.for_part(cost_before[first] / cost_before.back(), cost_before[end] / cost_before.back());
   };
 
-  const Context cpu = context.on(Device::cpu);
-  std::vector<Report> groups(
-      std::min(pairs.size(), std::size_t{64} * static_cast<std::size_t>(context.threads())));
-  context.runtime().cpu().for_each(std::ssize(groups), [&](Index group) {
-    // Neighbouring pairs tend to cost alike, so a group takes every so many.
-    const auto first = static_cast<std::size_t>(group);
-    for (std::size_t k = first; k < pairs.size(); k += groups.size()) {
-      if (stays_on_cpu(context.device(), pairs[k])) run(cpu, k, groups[first]);
-    }
-  });
-  for (const Report& report : groups) result.report += report;
-  if (context.device() == Device::automatic && !result.report.reason.empty()) {
-    result.report.reason = "short pairs run side by side on the CPU";
+  DistancesResult result{std::vector<Index>(pairs.size()), {}};
+  if (short_count > 0) {
+    const Context inner = context.on(Device::cpu).unobserved();
+    const Work work{.name = "distances",
+                    .items = static_cast<Index>(short_count),
+                    .cost_before = [&](Index item) { return cost_before[static_cast<std::size_t>(item)]; }};
+    const auto compare = [&](Chunk chunk) {
+      for (const std::size_t k : std::span(order).subspan(static_cast<std::size_t>(chunk.first),
+                                                          static_cast<std::size_t>(chunk.size()))) {
+        result.distances[k] = distance(inner, pairs[k].a, pairs[k].b).distance;
+      }
+    };
+    result.report = share(part(0, short_count), work, uses(), {.cpu = compare});
+    if (context.device() == Device::automatic)
+      result.report.reason = "short pairs run side by side on the CPU";
+    result.report.devices.front().work = 0;  // in cells, as for the other pairs
+    for (const std::size_t k : std::span(order).first(short_count))
+      result.report.devices.front().work += pairs[k].a.size * pairs[k].b.size;
   }
-
-  for (std::size_t k = 0; k < pairs.size(); ++k) {
-    if (!stays_on_cpu(context.device(), pairs[k])) run(context, k, result.report);
+  for (std::size_t place = short_count; place < order.size(); ++place) {
+    const std::size_t k = order[place];
+    const DistanceResult one = distance(part(place, place + 1), pairs[k].a, pairs[k].b);
+    result.distances[k] = one.distance;
+    result.report += one.report;
   }
   result.report.seconds = stopwatch.seconds();
   return result;

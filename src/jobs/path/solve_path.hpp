@@ -23,10 +23,13 @@ struct Magnitude {
   }
 };
 
+/// The part of the progress that `check_sums` stands for.
+inline constexpr double checked_part = 0.4;
+
 /// Throws unless every sum of one cost from each row stays under `limit`.
 template <class Cost>
 Report check_sums(const Context& context, MatrixView<const Cost> costs, double limit) {
-  auto solution = solve(context, Magnitude{}, cells(costs), keep_max());
+  auto solution = solve(context.for_part(0, checked_part), Magnitude{}, cells(costs), keep_max());
   const auto [largest, row, column] = solution.best;
   if (row < 0 || largest * static_cast<double>(costs.rows) < limit) return std::move(solution.report);
   const std::string place =

@@ -4,6 +4,7 @@
 #include <array>
 #include <type_traits>
 
+#include "yoke/table/cpu/fronts.hpp"
 #include "yoke/table/cpu/ranges.hpp"
 #include "yoke/table/cpu/strips.hpp"
 #include "yoke/table/detail/kernels.hpp"
@@ -31,42 +32,43 @@
 
 namespace yoke::detail::cpu {
 
-template <class P>
-using TileOf = std::conditional_t<P::in_strips, StripTile, RangeTile>;
-
-template <class P>
+template <class P, class Tile>
 YOKE_ENTRY void baseline_entry(const void* tile, const void* program) {
-  run_tile(*static_cast<const TileOf<P>*>(tile), *static_cast<const P*>(program));
+  run_tile(*static_cast<const Tile*>(tile), *static_cast<const P*>(program));
 }
 
-template <class P>
+template <class P, class Tile>
 YOKE_ENTRY YOKE_AVX2 void avx2_entry(const void* tile, const void* program) {
-  run_tile(*static_cast<const TileOf<P>*>(tile), *static_cast<const P*>(program));
+  run_tile(*static_cast<const Tile*>(tile), *static_cast<const P*>(program));
 }
 
-template <class P>
+template <class P, class Tile>
 YOKE_ENTRY YOKE_AVX512 void avx512_entry(const void* tile, const void* program) {
-  run_tile(*static_cast<const TileOf<P>*>(tile), *static_cast<const P*>(program));
+  run_tile(*static_cast<const Tile*>(tile), *static_cast<const P*>(program));
 }
 
-template <class P>
-Kernel describe(HostKernel entry) {
-  Kernel kernel;
-  kernel.entry = reinterpret_cast<const void*>(entry);
-  if constexpr (P::in_strips) {
-    kernel.lanes = StripShape<P>::lanes;
-    kernel.height = Strip<P>::height;
-    kernel.front_bytes = sizeof(typename Strip<P>::Front);
-  } else {
-    kernel.height = RangeShape<P>::depth;
-    kernel.width = RangeShape<P>::width;
-  }
-  return kernel;
+/// A kernel of one shape for each Isa.
+template <class P, class Tile>
+std::array<Kernel, 3> entries(Kernel shape) {
+  std::array<Kernel, 3> kernels{shape, shape, shape};
+  kernels[0].entry = reinterpret_cast<const void*>(HostKernel{baseline_entry<P, Tile>});
+  kernels[1].entry = reinterpret_cast<const void*>(HostKernel{avx2_entry<P, Tile>});
+  kernels[2].entry = reinterpret_cast<const void*>(HostKernel{avx512_entry<P, Tile>});
+  return kernels;
 }
 
 template <class P>
 std::array<Kernel, 3> kernels() {
-  return {describe<P>(baseline_entry<P>), describe<P>(avx2_entry<P>), describe<P>(avx512_entry<P>)};
+  Kernel shape;
+  if constexpr (P::in_strips) {
+    shape.lanes = StripShape<P>::lanes;
+    shape.height = Strip<P>::height;
+    shape.front_bytes = sizeof(typename Strip<P>::Front);
+  } else {
+    shape.height = RangeShape<P>::depth;
+    shape.width = RangeShape<P>::width;
+  }
+  return entries<P, std::conditional_t<P::in_strips, StripTile, RangeTile>>(shape);
 }
 
 }  // namespace yoke::detail::cpu

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "yoke/table/cuda/fronts.cuh"
 #include "yoke/table/cuda/ranges.cuh"
 #include "yoke/table/cuda/strips.cuh"
 #include "yoke/table/detail/kernels.hpp"
@@ -38,6 +39,14 @@ std::vector<Kernel> kernels() {
     kernel.threads = RangeShape<P>::threads;
   }
   return list;
+}
+
+template <class P>
+Kernel fronts_kernel() {
+  Kernel kernel;
+  kernel.entry = reinterpret_cast<const void*>(fronts<P>);
+  kernel.threads = front_threads;
+  return kernel;
 }
 
 }  // namespace yoke::detail::gpu

@@ -3,15 +3,18 @@
 
 #include <array>
 #include <cstddef>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "yoke/core/view.hpp"
 #include "yoke/runtime/context.hpp"
 #include "yoke/table/detail/tile.hpp"
+#include "yoke/table/fronts/geometry.hpp"
 
 namespace yoke::detail {
 
-/// A kernel and its shape. It takes a StripTile or a RangeTile, and then the Program.
+/// A kernel and its shape. It takes a StripTile, a RangeTile or a FrontTile, and then the Program.
 struct Kernel {
   const void* entry = nullptr;  ///< A HostKernel, or a __global__ function that takes both by value.
   int lanes = 0;                ///< Strips: lanes in one.
@@ -25,10 +28,15 @@ struct Kernel {
 using HostKernel = void (*)(const void* tile, const void* program);
 
 struct Kernels {
+  std::string name;       ///< The recurrence's, for people.
+  std::string signature;  ///< The whole program's type, which is the same in every process.
+  Pattern pattern;
   bool in_strips;
+  bool reads_north;
   bool reads_above;
   int reach_west, reach_east;  ///< How far the row above is read on either side.
   bool ranked;
+  Index cell_bytes;
   Index edge_bytes;  ///< The size of a cell of an edge.
   Index program_bytes;
 
@@ -37,10 +45,20 @@ struct Kernels {
   void (*offer)(CandidateSlot& best, const CandidateSlot& other);
 
   std::array<Kernel, 3> cpu;  ///< By Isa.
-  std::vector<Kernel> cuda;   ///< In order of height; none unless nvcc compiled the recurrence.
+  std::array<Kernel, 3> cpu_fronts;
+  std::vector<Kernel> cuda;  ///< In order of height; none unless nvcc compiled the recurrence.
+  Kernel cuda_fronts;
 
   int lean() const { return in_strips ? reach_east : 0; }
 };
+
+/// The T in the compiler's name for a function template: whole, or without its namespaces and arguments.
+std::string type_in(std::string_view function, bool whole);
+
+template <class T>
+const char* function_of() {
+  return __PRETTY_FUNCTION__;
+}
 
 /// One of the caller's arrays. Absent if `element_bytes` is 0.
 struct Operand {

@@ -1,0 +1,49 @@
+#include "workloads/contest.hpp"
+
+namespace yoke::bench {
+namespace {
+
+// Enough for `auto` to have timed each device twice, unless runs are so long that it has no doubt.
+constexpr int most_warm_up_runs = 6;
+constexpr double most_warm_up_seconds = 1;
+
+double idle_part(const Report& report) {
+  double most = 0;
+  for (const DeviceReport& part : report.devices)
+    most = std::max(most, report.idle_seconds(part) / report.seconds);
+  return most;
+}
+
+}  // namespace
+
+void hold_contest(Workload& workload, double expected, const std::string& name, int runs,
+                  std::vector<Contender>& contenders) {
+  const double turns = static_cast<double>(contenders.size()) * (runs + 1);
+  double turn = 0;
+  const auto check = [&](const Contender& contender) {
+    require_answer(workload.take_answer(), expected,
+                   name + " on " + std::string(to_string(contender.context.device())));
+    ++turn;
+  };
+  for (Contender& contender : contenders) {
+    const Context context = contender.context.for_part(turn / turns, (turn + 1) / turns);
+    const Report first = workload.run(context);
+    contender.first_seconds = first.seconds;
+    contender.first_device = first.device;
+    double seconds = first.seconds;
+    for (int run = 1; run < most_warm_up_runs && seconds < most_warm_up_seconds; ++run) {
+      seconds += workload.run(context.for_part(1, 1)).seconds;
+    }
+    check(contender);
+  }
+  for (int run = 0; run < runs; ++run) {
+    for (Contender& contender : contenders) {
+      const Context context = contender.context.for_part(turn / turns, (turn + 1) / turns);
+      contender.timing.add([&] { contender.report = workload.run(context); });
+      contender.idle.add_value(idle_part(contender.report));
+      check(contender);
+    }
+  }
+}
+
+}  // namespace yoke::bench

@@ -1,0 +1,23 @@
+// One workload, timed on several contexts.
+#pragma once
+
+#include "workloads/timing.hpp"
+
+namespace yoke::bench {
+
+struct Contender {
+  Context context;
+
+  double first_seconds = 0;  ///< Of the first warm-up run.
+  Device first_device = Device::cpu;
+  Timing timing{};
+  Timing idle{};    ///< The part of each timed run for which its idlest device had no work.
+  Report report{};  ///< Of the last run.
+};
+
+/// Warms each up, and then lets them take turns, so that a drift in the machine's speed falls on all alike.
+/// Throws Error if an answer is not the one expected.
+void hold_contest(Workload& workload, double expected, const std::string& name, int runs,
+                  std::vector<Contender>& contenders);
+
+}  // namespace yoke::bench

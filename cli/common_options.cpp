@@ -1,0 +1,78 @@
+#include "common_options.hpp"
+
+#include <filesystem>
+#include <fstream>
+
+#include "output.hpp"
+#include "progress_bar.hpp"
+#include "yoke/io/output_file.hpp"
+
+namespace yoke::cli {
+namespace {
+
+// In `yoke distance --trace a.fa b.fa`, the name was forgotten, and an input would be overwritten.
+void check_trace_name(const std::string& path) {
+  if (path == "-") throw UsageError("--trace needs a file, since the results go to standard output");
+  std::error_code unknown;
+  if (path.ends_with(".json") || !std::filesystem::is_regular_file(path, unknown)) return;
+  std::string start(64, '\0');
+  start.resize(static_cast<std::size_t>(std::ifstream(path).read(start.data(), std::ssize(start)).gcount()));
+  if (!start.empty() && start.find("yoke trace") == std::string::npos) {
+    throw UsageError("--trace would overwrite " + path + ", which is not a trace");
+  }
+}
+
+}  // namespace
+
+void CommonOptions::declare(Arguments& arguments) {
+  arguments.one_of("--device", device_, {"auto", "cpu", "gpu", "hybrid"},
+                   "Where to run; only auto falls back to the CPU");
+  arguments.positive("--threads", context_.threads, "Use at most this many CPU threads");
+  arguments.positive("--gpu-sms", context_.gpu_sms, "Use only this many of the GPU's multiprocessors");
+  arguments.one_of("--schedule", schedule_, {"strips", "fronts"},
+                   "How tables run: strips by default, or the published baseline");
+  arguments.count("--t-switch", fronts_.t_switch,
+                  "Hybrid fronts: those that the CPU does alone at each narrow end");
+  arguments.count("--t-share", fronts_.t_share, "Hybrid fronts: the CPU's cells in each of the others");
+  arguments.flag("--json", json_, "Print one JSON object a line");
+  arguments.flag("--report", report_, "Say on standard error what ran where, for how long, and why");
+  arguments.optional("--trace", trace_, "Write a timeline to this file, for ui.perfetto.dev");
+}
+
+void CommonOptions::run(Command& command, const Interrupt& interrupt) {
+  for (const Device each : {Device::cpu, Device::gpu, Device::hybrid}) {
+    if (to_string(each) == device_) context_.device = each;
+  }
+  const Schedule schedule = schedule_ == "fronts" ? Schedule::fronts : Schedule::strips;
+  if ((fronts_.t_switch || fronts_.t_share) &&
+      (schedule != Schedule::fronts || context_.device != Device::hybrid)) {
+    throw UsageError("--t-switch and --t-share need --schedule fronts and --device hybrid");
+  }
+  const Trace trace;
+  std::optional<io::OutputFile> trace_file;
+  if (trace_) {
+    check_trace_name(*trace_);
+    trace_file.emplace(*trace_);
+  }
+
+  const bool has_bar = start_progress();
+  const auto make_context = [&] {
+    Context context = Context(context_).with_schedule(schedule, fronts_).with_stop(interrupt.token());
+    if (has_bar) context = context.with_progress(show_progress);
+    return trace_ ? context.with_trace(trace) : context;
+  };
+  const Session session{make_context(), json_, report_,
+                        schedule_.empty() ? std::nullopt : std::optional(schedule), make_context};
+  try {
+    command.run(session);
+  } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): `interrupt` ends the program, after the trace
+  }
+  hide_progress();
+  flush();
+  if (trace_file) {
+    trace_file->write(trace.json());
+    trace_file->commit();
+  }
+}
+
+}  // namespace yoke::cli

@@ -1,0 +1,24 @@
+// The options that every command takes, and what they put around its run.
+#pragma once
+
+#include "command.hpp"
+#include "interrupt.hpp"
+
+namespace yoke::cli {
+
+class CommonOptions {
+ public:
+  void declare(Arguments& arguments);
+  void run(Command& command, const Interrupt& interrupt);
+
+ private:
+  std::string device_ = "auto";
+  std::string schedule_;
+  ContextOptions context_;
+  FrontsOptions fronts_;
+  std::optional<std::string> trace_;
+  bool json_ = false;
+  bool report_ = false;
+};
+
+}  // namespace yoke::cli

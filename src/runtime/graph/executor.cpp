@@ -1,0 +1,196 @@
+#include "runtime/graph/executor.hpp"
+
+#include "runtime/bodies.hpp"
+#include "runtime/share/cpu_crew.hpp"
+#include "runtime/waiting.hpp"
+
+namespace yoke::detail {
+
+Executor::Executor(Runtime& runtime, Monitor& monitor, const Tasks& tasks, Store& store, Placer& placer,
+                   GraphResult& result, std::function<void()> before_placing)
+    : runtime_(runtime),
+      monitor_(monitor),
+      tasks_(tasks),
+      store_(store),
+      placer_(placer),
+      result_(result),
+      before_placing_(std::move(before_placing)) {}
+
+std::optional<DeviceError> Executor::run() {
+  helpers_.emplace(runtime_.cpu(), [this] { guard([this] { take_cpu_tasks(false); }); });
+  guard([this] {
+    {
+      const std::scoped_lock lock(mutex_);
+      dispatch();
+    }
+    take_cpu_tasks(true);
+  });
+  // Now that it is over, nothing is dispatched, so no more threads start.
+  for (auto& [gpu, line] : lines_) {
+    if (line.thread.joinable()) line.thread.join();
+  }
+  helpers_.reset();
+  error_.rethrow();
+  return failure_;
+}
+
+double Executor::run_body(Runtime& runtime, const Monitor& monitor, const TaskRecord& task,
+                          const Store::Binding& binding) {
+  Dealer dealer(task.work);
+  CpuCrew crew{runtime.cpu(), dealer, monitor, task.work.name.c_str(),
+               [&](Interval chunk) { task.bodies.cpu({chunk, nullptr}, binding.slices.data()); }};
+  crew.run();
+  return crew.tally.thread_seconds;
+}
+
+// Under the lock. The calling thread comes first: unlike the pool's, it cannot help with another's task.
+void Executor::dispatch() {
+  if (is_over()) return stop();
+  before_placing_();
+  for (const auto [task, place] : placer_.place(monitor_.seconds())) {
+    if (place.is_host()) {
+      cpu_tasks_.push_back(task);
+      if (std::exchange(caller_is_idle_, false)) {
+        caller_wakes_.notify_one();
+      } else {
+        helpers_->call(1);
+      }
+      continue;
+    }
+    Line& line = lines_[place.gpu_index()];
+    line.tasks.push_back(task);
+    line.changed.notify_one();
+    if (!line.thread.joinable()) {
+      line.thread = std::jthread([this, where = place, &line] { guard([&] { feed(where, line); }); });
+    }
+  }
+}
+
+// Under the lock.
+void Executor::stop() {
+  stopped_ = true;
+  caller_wakes_.notify_one();
+  for (auto& [gpu, line] : lines_) line.changed.notify_one();
+}
+
+// Runs a step in which a DeviceError is an accelerator's own, and not thrown by a CPU body.
+template <class Step>
+bool Executor::on_device(const Step& step) {
+  try {
+    step();
+    return true;
+  } catch (const DeviceError& error) {
+    const std::scoped_lock lock(mutex_);
+    if (!failure_) failure_ = error;
+    stop();
+    return false;
+  }
+}
+
+void Executor::guard(const std::function<void()>& work) {
+  error_.guard(work);
+  if (!error_) return;
+  const std::scoped_lock lock(mutex_);
+  stop();
+}
+
+void Executor::take_cpu_tasks(bool stays) {
+  std::unique_lock lock(mutex_);
+  while (!is_over()) {
+    if (cpu_tasks_.empty()) {
+      if (!stays) return;
+      caller_is_idle_ = true;
+      caller_wakes_.wait(lock);
+      continue;
+    }
+    const Id task = cpu_tasks_.front();
+    cpu_tasks_.pop_front();
+    caller_is_idle_ &= !stays;
+    lock.unlock();
+    run_on_cpu(task, stays);
+    lock.lock();
+  }
+}
+
+void Executor::run_on_cpu(Id task, bool is_caller) {
+  const double start = monitor_.seconds();
+  std::optional<Store::Binding> binding;
+  if (!on_device([&] { binding = store_.bind_on_host(task); })) return;
+  const double seconds = run_body(runtime_, monitor_, tasks_.list[task], *binding);
+  complete(*binding, start, seconds, is_caller);
+}
+
+void Executor::feed(Location place, Line& line) {
+  std::deque<Flight> flights;  // before the channel, whose work must end before their memory is freed
+  std::optional<Channel> channel;
+  Stopwatch waiting;
+  for (bool working = true; working;) {
+    std::optional<Channel::Times> times;
+    working = on_device([&] {
+      if (!channel) channel.emplace(runtime_, place, monitor_);
+      if ((times = channel->try_retire())) return;
+      monitor_.check();
+      if (const auto task =
+              next_for(line, flights.empty() ? std::nullopt : std::optional(waiting.seconds()))) {
+        launch(flights.emplace_back(Flight{{*task, place}, monitor_.seconds()}), *channel);
+        waiting = {};
+      }
+    });
+    if (working && times) {
+      complete(flights.front().binding, flights.front().start, times->body_seconds, false);
+      flights.pop_front();
+      waiting = {};
+    }
+    const std::scoped_lock lock(mutex_);
+    working = !is_over();
+  }
+  const std::scoped_lock lock(mutex_);
+  if (channel) add_part(result_.report, channel->report());
+}
+
+// With tasks in flight, which cannot wake this thread, it only naps.
+std::optional<Id> Executor::next_for(Line& line, std::optional<double> waited) {
+  std::unique_lock lock(mutex_);
+  const auto woken = [&] { return is_over() || !line.tasks.empty(); };
+  if (waited) {
+    line.changed.wait_for(lock, nap_after(*waited), woken);
+  } else {
+    line.changed.wait(lock, woken);
+  }
+  if (is_over() || line.tasks.empty()) return std::nullopt;
+  const Id task = line.tasks.front();
+  line.tasks.pop_front();
+  return task;
+}
+
+void Executor::launch(Flight& flight, Channel& channel) {
+  const TaskRecord& task = tasks_.list[flight.binding.task];
+  store_.bind(flight.binding, channel);
+  if (task.work.items > 0) {
+    channel.invoke(
+        task.work.name.c_str(), task.work.items,
+        [&body = accelerator_body(runtime_, task.bodies), items = task.work.items,
+         slices = flight.binding.slices](Stream stream) { body({{0, items}, stream}, slices.data()); });
+  }
+  store_.download(flight.binding, channel);
+  channel.submit();
+}
+
+void Executor::complete(const Store::Binding& binding, double start, double body_seconds, bool is_caller) {
+  Estimates(runtime_).learn(tasks_.list[binding.task], binding.place, body_seconds);
+  store_.finish(binding);
+  DeviceReport part = runtime_.empty_report(binding.place);
+  part.work = 1;
+  if (binding.place.is_host()) part.busy_seconds = body_seconds / runtime_.cpu().threads();
+  {
+    const std::scoped_lock lock(mutex_);
+    result_.tasks[binding.task] = {part.kind, part.index, start, monitor_.seconds()};
+    add_part(result_.report, part);
+    placer_.finish(binding.task);
+    caller_is_idle_ |= is_caller && cpu_tasks_.empty();
+    dispatch();
+  }
+  monitor_.advance(1);
+}
+
+}  // namespace yoke::detail

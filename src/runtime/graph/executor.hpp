@@ -1,0 +1,73 @@
+// Runs the tasks that the placer commits. The calling thread and the pool's take the CPU's. Each accelerator
+// gets a thread that launches its tasks, and sleeps in between.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <map>
+#include <thread>
+
+#include "runtime/first_error.hpp"
+#include "runtime/graph/placer.hpp"
+#include "runtime/helpers.hpp"
+
+namespace yoke::detail {
+
+class Executor {
+ public:
+  /// `before_placing` is called under the lock that guards the placer.
+  Executor(Runtime& runtime, Monitor& monitor, const Tasks& tasks, Store& store, Placer& placer,
+           GraphResult& result, std::function<void()> before_placing);
+
+  /// Runs until every task has finished, or something has gone wrong and no task runs any more.
+  /// Returns an accelerator's failure. Any other exception reaches the caller.
+  std::optional<DeviceError> run();
+
+  /// Runs a task's CPU body on this thread and those that are free, and returns the sum of their times.
+  static double run_body(Runtime& runtime, const Monitor& monitor, const TaskRecord& task,
+                         const Store::Binding& binding);
+
+ private:
+  struct Line {
+    std::deque<Id> tasks;
+    std::condition_variable changed;
+    std::jthread thread;
+  };
+  struct Flight {
+    Store::Binding binding;
+    double start;
+  };
+
+  bool is_over() const { return stopped_ || placer_.all_finished(); }
+  void dispatch();
+  void stop();
+  template <class Step>
+  bool on_device(const Step& step);
+  void guard(const std::function<void()>& work);
+  void take_cpu_tasks(bool stays);
+  void run_on_cpu(Id task, bool is_caller);
+  void feed(Location place, Line& line);
+  std::optional<Id> next_for(Line& line, std::optional<double> waited);
+  void launch(Flight& flight, Channel& channel);
+  void complete(const Store::Binding& binding, double start, double body_seconds, bool is_caller);
+
+  Runtime& runtime_;
+  Monitor& monitor_;
+  const Tasks& tasks_;
+  Store& store_;
+  Placer& placer_;
+  GraphResult& result_;
+  const std::function<void()> before_placing_;
+  FirstError error_;
+
+  std::mutex mutex_;  // guards the placer, the result, and the rest
+  std::deque<Id> cpu_tasks_;
+  std::condition_variable caller_wakes_;
+  bool caller_is_idle_ = true;
+  bool stopped_ = false;
+  std::optional<DeviceError> failure_;
+  std::map<int, Line> lines_;
+  std::optional<Helpers> helpers_;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,85 @@
+#include "runtime/paces.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace yoke::detail {
+namespace {
+
+constexpr std::size_t most_timings = 5;
+constexpr double patience = 100;  // two more trials then add 2% at most
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[(values.size() - 1) / 2];
+}
+
+}  // namespace
+
+SizeClass SizeClass::of(Index rows, Index columns) {
+  const auto logarithm = [](Index side) {
+    return static_cast<int>(std::lround(std::log2(static_cast<double>(std::max<Index>(side, 1)))));
+  };
+  return {logarithm(rows), logarithm(columns)};
+}
+
+std::optional<Paces::Found> Paces::find(const Key& key, SizeClass size, std::size_t least_timings) const {
+  const std::scoped_lock lock(mutex_);
+  const auto known = timings_.find(key);
+  if (known == timings_.end()) return std::nullopt;
+  std::optional<Found> best;
+  for (const auto& [other, timings] : known->second) {
+    const int distance = std::abs(other.rows - size.rows) + std::abs(other.columns - size.columns);
+    if (timings.paces.size() < least_timings || (best && distance > best->distance)) continue;
+    best = {median(timings.paces), distance, timings.fresh};
+  }
+  return best;
+}
+
+std::optional<double> Paces::typical(const std::string& device) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<double> paces;
+  for (const auto& [key, sizes] : timings_) {
+    if (key.device != device) continue;
+    for (const auto& [size, timings] : sizes) {
+      if (timings.paces.size() > 1) paces.push_back(median(timings.paces));
+    }
+  }
+  return paces.empty() ? std::nullopt : std::optional(median(paces));
+}
+
+void Paces::record(const Key& key, SizeClass size, double pace) {
+  if (!std::isfinite(pace) || pace <= 0) return;
+  const std::scoped_lock lock(mutex_);
+  Timings& timings = timings_[key][size];
+  if (timings.paces.size() >= most_timings) timings.paces.erase(timings.paces.begin());
+  timings.paces.push_back(pace);
+  timings.fresh = std::min(timings.fresh + 1, static_cast<int>(most_timings));
+  timings.passed_over = 0;
+}
+
+void Paces::pass_over(const Key& key, SizeClass size, double part) {
+  const std::scoped_lock lock(mutex_);
+  const auto known = timings_.find(key);
+  if (known == timings_.end()) return;
+  const auto found = known->second.find(size);
+  if (found != known->second.end() && (found->second.passed_over += part) >= patience)
+    known->second.erase(found);
+}
+
+std::vector<Paces::Entry> Paces::entries() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Entry> entries;
+  for (const auto& [key, sizes] : timings_) {
+    for (const auto& [size, timings] : sizes) entries.push_back({key, size, timings.paces});
+  }
+  return entries;
+}
+
+void Paces::replace(const std::vector<Entry>& entries) {
+  const std::scoped_lock lock(mutex_);
+  timings_.clear();
+  for (const Entry& entry : entries) timings_[entry.key][entry.size].paces = entry.paces;
+}
+
+}  // namespace yoke::detail

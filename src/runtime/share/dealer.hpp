@@ -1,0 +1,85 @@
+// Hands out a range of work in chunks, to devices whose speeds nobody knows in advance.
+//
+// A chunk is a part of the time that is left, at its taker's latest rate, so chunks shrink toward the end and
+// all finish together. First chunks are small and grow, to find the rates. All come from the front of the
+// range: the rates are then of similar items, and results can be merged as they come.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "yoke/runtime/work.hpp"
+
+namespace yoke::detail {
+
+/// Any thread may use one. Amounts of work are fractions of the whole cost.
+class Dealer {
+ public:
+  /// How large a taker's chunks may be.
+  struct Appetite {
+    Index first_items;
+    double least_seconds, most_seconds;
+    double chunks_in_rest;  ///< A chunk takes the time that is left, over this.
+    bool is_accelerator;
+  };
+
+  /// A CPU thread, or an accelerator.
+  class Hand {
+    friend class Dealer;
+    explicit Hand(const Appetite& appetite) : appetite_(appetite) {}
+    double rate() const { return seconds_ > 0 ? done_ / seconds_ : 0; }
+
+    Appetite appetite_;
+    double done_ = 0, seconds_ = 0;  // of late
+    double largest_ = 0;             // of its finished chunks
+    double latency_ = 0;             // the time of its quickest chunk
+    double held_ = 0;
+    bool seated_ = true;
+  };
+
+  /// Says whether a chunk is small enough for the taker's memory.
+  using Fits = std::function<bool(Interval)>;
+
+  explicit Dealer(const Work& work);
+
+  Hand& seat(const Appetite& appetite);
+  void leave(Hand& hand);
+
+  /// Empty if there is no work, or if the others will finish it sooner without this hand.
+  Interval take(Hand& hand, const Fits& fits);
+  /// One grain, set aside for a hand that must have some work.
+  Interval reserve(Hand& hand);
+  /// `busy_seconds` leaves out any overlap with the hand's other chunks, and `own_seconds` any wait.
+  void finish(Hand& hand, Interval chunk, double busy_seconds, double own_seconds);
+  /// For another hand to take.
+  void give_back(Interval chunk);
+  /// No more is handed out.
+  void close();
+
+  /// Grains that are not handed out.
+  Index grains_left() const;
+  /// How long the seated hands should take for them, or 0 while that is unknown.
+  double seconds_left() const;
+
+ private:
+  struct Totals {
+    double rate = 0, held = 0;
+  };
+
+  double cost(Interval chunk) const;
+  double cost_left() const;
+  double position(Index item) const;
+  Totals totals(const Hand* except, bool only_accelerators) const;
+  double wanted_cost(const Hand& hand) const;
+  Interval deal(Hand& hand, Index items);
+
+  const Work& work_;
+  double first_cost_ = 0, total_cost_ = 0;
+  mutable std::mutex mutex_;
+  std::deque<Interval> left_;
+  std::deque<Hand> hands_;
+  bool closed_ = false;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,154 @@
+#include "runtime/share/feeder.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "runtime/bodies.hpp"
+
+namespace yoke::detail {
+namespace {
+
+constexpr Index streamed_bytes = Index{32} << 20;  // in one chunk: enough to hide its overheads
+constexpr Index first_items_per_processor = 8;
+
+// Three chunks of the longest kind still end soon after a cancellation.
+Dealer::Appetite appetite_of(const Accelerator& device) {
+  return {.first_items = first_items_per_processor * device.info().processors,
+          .least_seconds = 2e-4,
+          .most_seconds = 0.05,
+          .chunks_in_rest = 6,
+          .is_accelerator = true};
+}
+
+}  // namespace
+
+Feeder::Feeder(const Sharing& sharing, Location location)
+    : sharing_(sharing),
+      location_(location),
+      hand_(sharing.dealer.seat(appetite_of(sharing.runtime.owner(location)))),
+      report_(sharing.runtime.empty_report(location)) {}
+
+void Feeder::reserve() { reserved_ = sharing_.dealer.reserve(hand_); }
+
+std::optional<DeviceError> Feeder::run() {
+  std::optional<DeviceError> failure;
+  for (;;) {
+    std::optional<Flight> landed;
+    try {
+      if (!channel_) send_whole_arrays();
+      while (!(landed = land()) && flights_.size() < depth && start_chunk()) {
+      }
+      if (!landed && flights_.empty()) break;
+      if (!landed) channel_->wait();
+    } catch (const DeviceError& error) {
+      if (!sharing_.may_fall_back) throw;
+      failure = error;
+      break;
+    }
+    // The caller's own code runs here, and what it throws is no failure of the device.
+    if (!landed) continue;
+    sharing_.arrays.deliver(landed->chunk, std::move(landed->results));
+    sharing_.monitor.advance(landed->chunk.size());
+  }
+  conclude();
+  return failure;
+}
+
+void Feeder::send_whole_arrays() {
+  Channel& channel = channel_.emplace(sharing_.runtime, location_, sharing_.monitor);
+  for (const RawUse& use : sharing_.arrays.uses()) {
+    void*& there = whole_.emplace_back(use.data);
+    if (use.access != Access::read_all || use.location == location_) continue;
+    there = channel.allocate(use.size * use.element_bytes);
+    channel.upload({there, use.data, use.size * use.element_bytes});
+  }
+  if (channel.allocations() > 0) channel.finish();  // so that it does not count in the first chunk's rate
+
+  // Each array's room may be twice what it holds, and may have been grown by another chunk.
+  const Index rooms = 2 * static_cast<Index>(depth * std::max<std::size_t>(whole_.size(), 1));
+  const Index all = sharing_.arrays.bytes_away_from(location_, {0, sharing_.work.items});
+  most_chunk_bytes_ = channel.device().surely_has(rooms * std::min(all, streamed_bytes))
+                          ? streamed_bytes
+                          : std::min(streamed_bytes, channel.device().available_memory() / rooms);
+}
+
+bool Feeder::start_chunk() {
+  sharing_.monitor.check();
+  const auto fits = [this](Interval chunk) {
+    return sharing_.arrays.bytes_away_from(location_, chunk) <= most_chunk_bytes_;
+  };
+  const Interval chunk = reserved_.empty() ? sharing_.dealer.take(hand_, fits) : std::exchange(reserved_, {});
+  if (!chunk.empty()) send(flights_.emplace_back(Flight{chunk}));
+  return !chunk.empty();
+}
+
+void Feeder::send(Flight& flight) {
+  const std::vector<RawUse>& uses = sharing_.arrays.uses();
+  flight.results = sharing_.arrays.room_for_results(flight.chunk);
+  std::vector<RawSlice> slices;
+  std::vector<Copy> downloads;
+  for (std::size_t k = 0; k < uses.size(); ++k) {
+    RawSlice& slice = slices.emplace_back(sharing_.arrays.slice(k, flight.chunk));
+    if (uses[k].access == Access::read_all) slice.data = whole_[k];
+    if (uses[k].access == Access::read_all || uses[k].location == location_) continue;
+    const Index bytes = slice.size() * uses[k].element_bytes;
+    void* host = std::exchange(slice.data, room_for(k, bytes));
+    if (uses[k].is_read()) channel_->upload({slice.data, host, bytes});
+    if (uses[k].access == Access::read) continue;
+    if (uses[k].access == Access::merge) host = flight.results[k].get();
+    if (uses[k].access == Access::update && sharing_.may_fall_back) {  // the CPU may yet need the old values
+      const std::shared_ptr<void> held = allocate_host(bytes);
+      flight.updates.emplace_back(held, Copy{std::exchange(host, held.get()), held.get(), bytes});
+    }
+    downloads.push_back({host, slice.data, bytes});
+  }
+  channel_->invoke(sharing_.work.name.c_str(), flight.chunk.size(),
+                   [&body = accelerator_body(sharing_.runtime, sharing_.bodies), chunk = flight.chunk,
+                    slices](Stream stream) { body({chunk, stream}, slices.data()); });
+  for (const Copy& copy : downloads) channel_->download(copy);
+  channel_->submit();
+  channel_->change_lanes();
+  ++sent_;
+}
+
+std::optional<Feeder::Flight> Feeder::land() {
+  const auto times = channel_->try_retire();
+  if (!times) return std::nullopt;
+  Flight flight = std::move(flights_.front());
+  flights_.pop_front();
+  for (const auto& [memory, copy] : flight.updates) sharing_.runtime.cpu().copy(copy);
+  sharing_.dealer.finish(hand_, flight.chunk, times->busy_seconds, times->body_seconds);
+  report_.work += flight.chunk.size();
+  return flight;
+}
+
+// Sizes are powers of two, so that the pool soon has them all: the driver takes long to allocate.
+void* Feeder::room_for(std::size_t use, Index bytes) {
+  std::vector<Room>& rooms = rooms_[sent_ % depth];
+  rooms.resize(whole_.size());
+  Room& room = rooms[use];
+  if (bytes > room.bytes) {
+    const Index size = bytes > most_chunk_bytes_
+                           ? bytes
+                           : static_cast<Index>(std::bit_ceil(static_cast<std::size_t>(bytes)));
+    room = {};
+    room = {channel_->device().allocate(size), size};
+  }
+  return room.memory.get();
+}
+
+// Chunks go back only once the device can no longer write to their outputs.
+void Feeder::conclude() {
+  if (channel_) {
+    const Index work = report_.work;
+    report_ = channel_->report();
+    report_.work = work;
+  }
+  channel_.reset();
+  sharing_.dealer.leave(hand_);
+  sharing_.dealer.give_back(reserved_);
+  for (const Flight& flight : flights_) sharing_.dealer.give_back(flight.chunk);
+}
+
+}  // namespace yoke::detail

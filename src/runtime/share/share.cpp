@@ -1,0 +1,159 @@
+// One call of share: which devices take part, their threads, and what happens when one fails.
+#include "yoke/runtime/share.hpp"
+
+#include <algorithm>
+#include <list>
+#include <thread>
+
+#include "runtime/bodies.hpp"
+#include "runtime/first_error.hpp"
+#include "runtime/share/cpu_crew.hpp"
+#include "runtime/share/enlister.hpp"
+#include "runtime/work_checks.hpp"
+
+namespace yoke::detail {
+namespace {
+
+// Who starts on the work.
+struct Cast {
+  Device device;
+  std::string reason;
+  std::vector<Location> accelerators{};
+  bool may_enlist = false;
+};
+
+Cast cast_for(const Context& context, const std::string& where, const RawBodies& bodies, Location home) {
+  Runtime& runtime = context.runtime();
+  const bool has_gpu_body = static_cast<bool>(accelerator_body(runtime, bodies));
+  Cast cast{context.device(), "it was asked for"};
+  if (cast.device == Device::automatic) {
+    cast = !bodies.cpu      ? Cast{Device::gpu, "there is no CPU body"}
+           : !has_gpu_body  ? Cast{Device::cpu, why_no_accelerator_body(runtime)}
+           : home.is_host() ? Cast{Device::cpu, "", {}, true}
+                            : Cast{Device::gpu, "the data is on the GPU"};
+  }
+  if (cast.device != Device::gpu && !bodies.cpu) throw DeviceError(where + ": there is no CPU body");
+  if (cast.device == Device::cpu) return cast;
+  cast.accelerators = runtime.all_accelerators();
+  if (!has_gpu_body) throw DeviceError(where + ": " + why_no_accelerator_body(runtime));
+  if (cast.device == Device::gpu && !home.is_host()) cast.accelerators = {home};
+  return cast;
+}
+
+class Team {
+ public:
+  Team(const Sharing& sharing, Report& report)
+      : sharing_(sharing),
+        report_(report),
+        enlister_(sharing),
+        crew_{sharing.runtime.cpu(),
+              sharing.dealer,
+              sharing.monitor,
+              sharing.work.name.c_str(),
+              [this](Interval chunk) { run_on_cpu(chunk); },
+              [this](Interval chunk) { after_cpu(chunk); }} {}
+
+  void run(const Cast& cast) {
+    const bool has_cpu = cast.device != Device::gpu;
+    guard([&] {
+      if (has_cpu) crew_.reserve();
+      for (const Location location : cast.accelerators) {
+        feeders_.emplace_back(sharing_, location);
+        if (has_cpu || cast.accelerators.size() > 1) feeders_.back().reserve();
+      }
+      for (Feeder& feeder : feeders_) {
+        if (has_cpu || &feeder != &feeders_.front()) start(feeder);
+      }
+      has_cpu ? crew_.run() : feed(feeders_.front());
+    });
+    threads_.clear();
+    error_.rethrow();
+
+    // What a failed device gave back, or what each left to another at the same moment.
+    may_enlist_ = false;
+    while (sharing_.dealer.grains_left() > 0) {
+      has_cpu ? crew_.run() : feed(feeders_.emplace_back(sharing_, cast.accelerators.front()));
+    }
+    account(cast);
+  }
+
+ private:
+  void guard(const auto& work) {
+    error_.guard(work);
+    if (error_) sharing_.dealer.close();
+  }
+
+  void start(Feeder& feeder) {
+    threads_.emplace_back([this, &feeder] { guard([&] { feed(feeder); }); });
+  }
+
+  void feed(Feeder& feeder) {
+    const std::optional<DeviceError> failure = feeder.run();
+    const std::scoped_lock lock(noting_);
+    if (failure) report_ += Report{.reason = "", .devices = {}, .notes = {fallback_note(*failure)}};
+  }
+
+  void run_on_cpu(Interval chunk) const {
+    SharedArrays& arrays = sharing_.arrays;
+    Results results = arrays.room_for_results(chunk);
+    std::vector<RawSlice> slices(arrays.uses().size());
+    for (std::size_t k = 0; k < slices.size(); ++k) {
+      slices[k] = arrays.slice(k, chunk);
+      if (arrays.uses()[k].access == Access::merge) slices[k].data = results[k].get();
+    }
+    sharing_.bodies.cpu({chunk, nullptr}, slices.data());
+    arrays.deliver(chunk, std::move(results));
+  }
+
+  void after_cpu(Interval chunk) {
+    sharing_.monitor.advance(chunk.size());
+    if (!may_enlist_ || !enlister_.wants_gpus()) return;
+    for (const Location location : sharing_.runtime.all_accelerators())
+      start(feeders_.emplace_back(sharing_, location));
+  }
+
+  void account(const Cast& cast) {
+    DeviceReport cpu = sharing_.runtime.cpu().empty_report();
+    cpu.work = crew_.tally.items;
+    cpu.busy_seconds = crew_.tally.thread_seconds / sharing_.runtime.cpu().threads();
+    if (cpu.work > 0) add_part(report_, cpu);
+    for (const Feeder& feeder : feeders_) {
+      if (feeder.report().work > 0) add_part(report_, feeder.report());
+    }
+    report_.device = cast.may_enlist && cpu.work < sharing_.work.items ? Device::hybrid : cast.device;
+    report_.reason = cast.may_enlist ? enlister_.conclude() : cast.reason;
+  }
+
+  const Sharing& sharing_;
+  Report& report_;
+  std::mutex noting_;
+  bool may_enlist_ = sharing_.may_fall_back;
+  Enlister enlister_;
+  CpuCrew crew_;
+  FirstError error_;
+  std::list<Feeder> feeders_;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace
+
+Report share(const Context& context, const Work& work, const std::vector<RawUse>& uses,
+             const RawBodies& bodies) {
+  const std::string where = "share '" + work.name + "'";
+  check_work(where, work, bodies);
+  SharedArrays arrays(where, work, uses);
+  Runtime& runtime = context.runtime();
+  Monitor monitor(context, work.name.c_str(), "items", work.items);
+  const Cast cast = cast_for(context, where, bodies, arrays.home());
+
+  Report report;
+  arrays.fetch(runtime, monitor, cast.device == Device::gpu ? arrays.home() : Location::host(), report);
+  Dealer dealer(work);
+  const Sharing sharing{runtime, monitor, work, bodies, arrays, dealer, cast.may_enlist};
+  Team(sharing, report).run(cast);
+  arrays.store(runtime, monitor, report);
+  monitor.conclude(report);
+  return report;
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,82 @@
+#include "table/execute.hpp"
+
+#include <algorithm>
+
+#include "table/fronts/driver.hpp"
+#include "table/plan.hpp"
+
+namespace yoke::detail {
+namespace {
+
+std::shared_ptr<void> allocate_edge(const Problem& problem, const std::vector<Worker>& workers) {
+  const Index bytes = problem.columns * problem.kernels->edge_bytes;
+  const auto user = std::ranges::find_if(workers, &Worker::accelerator);
+  return user != workers.end() ? user->accelerator->allocate_page_locked(bytes) : allocate_host(bytes);
+}
+
+// `run` has all but its shares.
+void execute_strips(Run run, std::vector<Worker>& workers, Report& report) {
+  const Model model(run.runtime, run.problem);
+  const Plan plan = make_plan(model, run.problem, workers);
+  for (const Share& share : plan.shares) {
+    run.host.fetch(share.worker->location, with_halo(run.problem, share, plan.exchange_rows), report);
+  }
+  run.shares = plan.shares;
+  run.exchange_rows = plan.exchange_rows;
+  run.kernels.in_strips ? run_strips(run) : run_ranges(run);
+  for (const Share& share : plan.shares) run.host.store(share.worker->location, share.cells, report);
+
+  for (Worker& worker : workers) {
+    double expected = 0;
+    for (const auto& [owner, cells] : plan.shares) {
+      if (owner != &worker) continue;
+      expected += model.seconds(worker, cells.rows.size(), cells.columns.size());
+      worker.report.work += cells.cells();
+    }
+    model.learn(worker, expected, worker.report.busy_seconds);
+  }
+}
+
+// Any cell may fall to any worker. If the CPU is one, the outputs are put together on the host.
+void execute_fronts(const Run& run, const Context& context, std::vector<Worker>& workers, Report& report) {
+  const Rectangle all{{0, run.problem.rows}, run.all_columns()};
+  for (const Worker& worker : workers) run.host.fetch(worker.location, all, report);
+  report.reason += "; " + run_fronts(run, context, workers);
+  run.host.store(workers.front().location, all, report);
+}
+
+}  // namespace
+
+std::shared_ptr<void> execute(const Context& context, Monitor& monitor, const Problem& problem,
+                              std::vector<Worker> workers, CandidateSlot& best, Report& report) {
+  if (problem.rows == 0 || problem.columns == 0) workers.clear();
+  std::shared_ptr<void> edge = allocate_edge(problem, workers);
+  problem.kernels->border(problem.program, -1, {0, problem.columns}, edge.get());
+  if (workers.empty()) return edge;
+
+  HostOperands host(context.runtime(), monitor, problem);
+  const Run run{
+      context.runtime(), monitor, problem, *problem.kernels, host, static_cast<char*>(edge.get()), best};
+  context.schedule() == Schedule::fronts ? execute_fronts(run, context, workers, report)
+                                         : execute_strips(run, workers, report);
+  for (const Worker& worker : workers) {
+    if (worker.report.work > 0) add_part(report, worker.report);
+  }
+  return edge;
+}
+
+Report sample(const Context& context, const Problem& problem, Index rows, Index columns,
+              std::vector<Worker> workers) {
+  Problem corner = problem;
+  corner.rows = std::min(rows, problem.rows);
+  corner.columns = std::min(columns, problem.columns);
+  const Context quiet = context.with_progress({}).with_schedule(Schedule::strips);
+  Monitor monitor(quiet, "sample", "cells", corner.rows * corner.columns);
+  CandidateSlot best{};
+  Report report{workers.size() > 1 ? Device::hybrid : Device::cpu, "to time the devices", 0, {}};
+  execute(quiet, monitor, corner, std::move(workers), best, report);
+  monitor.conclude(report);
+  return report;
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,108 @@
+// How yoke treats the machine: the cores that it takes, and what it does with them when there is no work.
+#include <sched.h>
+
+#include <ctime>
+#include <thread>
+
+#include "io/scratch.hpp"
+#include "runtime/cores.hpp"
+#include "runtime/waiting.hpp"
+#include "support/jobs.hpp"
+#include "yoke/runtime/graph.hpp"
+#include "yoke/runtime/share.hpp"
+
+namespace yoke::test {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Quota : public io::test::Scratch {
+ protected:
+  void put(const std::string& name, const std::string& text) const {
+    std::filesystem::create_directories(std::filesystem::path(path(name)).parent_path());
+    file(text, name);
+  }
+  std::optional<int> cores() const { return detail::quota_cores(path("")); }
+};
+
+TEST_F(Quota, IsTheTightestOfAGroupAndItsAncestorsRoundedUp) {
+  EXPECT_EQ(cores(), std::nullopt);
+  put("proc/self/cgroup", "0::/pod/job\n");
+  put("sys/fs/cgroup/pod/job/cpu.max", "max 100000\n");
+  EXPECT_EQ(cores(), std::nullopt);
+  put("sys/fs/cgroup/cpu.max", "800000 100000\n");
+  EXPECT_EQ(cores(), 8);
+  put("sys/fs/cgroup/pod/cpu.max", "250000 100000\n");
+  EXPECT_EQ(cores(), 3);
+  put("sys/fs/cgroup/pod/job/cpu.max", "5000 100000\n");
+  EXPECT_EQ(cores(), 1);
+}
+
+TEST_F(Quota, OfVersionOneIsFoundWhereAContainerMountsIt) {
+  put("proc/self/cgroup", "5:cpuset:/other\n4:cpu,cpuacct:/docker/abc\n0::/\n");
+  put("sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "-1\n");
+  EXPECT_EQ(cores(), std::nullopt);
+  put("sys/fs/cgroup/cpu/cpu.cfs_quota_us", "400000\n");
+  EXPECT_EQ(cores(), 4);
+}
+
+// Puts every thread of the process on one core, for a while.
+class OnOneCore {
+ public:
+  OnOneCore() {
+    sched_getaffinity(0, sizeof before_, &before_);
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(static_cast<std::size_t>(sched_getcpu()), &one);
+    set(one);
+  }
+  ~OnOneCore() { set(before_); }
+
+ private:
+  static void set(const cpu_set_t& mask) {
+    for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task")) {
+      sched_setaffinity(std::stoi(thread.path().filename()), sizeof mask, &mask);
+    }
+  }
+
+  cpu_set_t before_{};
+};
+
+TEST(Manners, ThreadsFollowTheAffinityMask) {
+  EXPECT_EQ(Context().threads(), detail::usable_cores());
+  const OnOneCore narrow;
+  EXPECT_EQ(Context().threads(), 1);
+}
+
+TEST(Manners, ManyThreadsOnOneCoreFinish) {
+  const Jobs jobs;
+  const ContextOptions options{.device = Device::hybrid, .test_devices = {{}, {}}};
+  const std::array contexts{Context(options), Context(options)};
+  const std::array expected{jobs.expected(0), jobs.expected(1), jobs.expected(2)};
+  const OnOneCore narrow;
+  std::vector<std::jthread> callers;
+  callers.reserve(12);
+  for (std::size_t k = 0; k < 12; ++k) {
+    callers.emplace_back(
+        [&, k] { EXPECT_TRUE(same(jobs.run(int(k % 3), contexts[k % 2]).first, expected[k % 3])); });
+  }
+}
+
+// A thread that spun would use the whole time. Load on the machine can only lower the figure.
+TEST(Manners, ThreadsWithNothingToDoSleep) {
+  const auto nap = [](Chunk /*chunk*/) { std::this_thread::sleep_for(500ms); };
+  const Context context({.device = Device::hybrid, .test_devices = {{}}});
+  Graph graph;
+  graph.add({}, uses(), {.test = nap});
+  Jobs().run(0, context);
+  const detail::Stopwatch stopwatch;
+  const std::clock_t start = std::clock();
+  share(context, {.items = 2}, uses(), {[](Chunk /*chunk*/) {}, nap, nap});
+  graph.run(context);
+  detail::wait_until([&] { return stopwatch.seconds() > 1.5; });
+  EXPECT_LT(double(std::clock() - start) / CLOCKS_PER_SEC, 0.3);
+}
+
+}  // namespace
+}  // namespace yoke::test

@@ -1,0 +1,168 @@
+// Work sharing with devices that are several, slow, late or failing, and with arguments that are wrong.
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <numeric>
+#include <thread>
+
+#include "runtime/runtime.hpp"
+#include "runtime/share/dealer.hpp"
+#include "support/faults.hpp"
+#include "yoke/runtime/share.hpp"
+
+namespace yoke::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+// Each item sleeps, so that `automatic` finds the work long enough for a device on any machine.
+Report sleep_through(const Context& context, Index count, std::chrono::microseconds each = 100us) {
+  std::vector<Index> table{5}, values(static_cast<std::size_t>(count)), out(values.size());
+  std::iota(values.begin(), values.end(), 0);
+  Index merged = 0;
+  const auto body = [&](Chunk chunk, Slice<const Index> five, Slice<Index> in_place, Slice<Index> written,
+                        Slice<Index> result) {
+    std::this_thread::sleep_for(each * chunk.size());
+    for (Index k = chunk.first; k < chunk.end; ++k) result[k] = written[k] = in_place[k] += five[0];
+  };
+  Report report = share(context, {.items = count},
+                        uses(reads_all(table), updates(values), writes(out),
+                             merges<Index>([&](Index result) { EXPECT_EQ(result, 5 + merged++); })),
+                        {body, body});
+  std::vector<Index> expected(values.size());
+  std::iota(expected.begin(), expected.end(), 5);
+  EXPECT_EQ(values, expected);
+  EXPECT_EQ(out, expected);
+  EXPECT_EQ(merged, count);
+  EXPECT_EQ(report.work_on(DeviceKind::cpu) + report.work_on(DeviceKind::test), count);
+  return report;
+}
+
+TEST(ShareFaults, AutomaticFinishesOnTheCpuAndSaysSo) {
+  const auto job = [](const Context& context) { return sleep_through(context, 200); };
+  expect_recovery_from_each_fault({.threads = 1}, job, 40);
+}
+
+TEST(ShareFaults, AForcedDeviceGivesAnError) {
+  const auto job = [](const Context& context) { sleep_through(context, 100, 20us); };
+  expect_error_at_each_fault(Device::hybrid, job);
+  expect_error_at_each_fault(Device::gpu, job);
+}
+
+TEST(ShareFaults, TheOtherDevicesGoOnWhenOneFails) {
+  const Report report = sleep_through(
+      Context({.threads = 1, .test_devices = {{.fail_at = 2, .stays_failed = true}, {}}}), 3000);
+  ASSERT_EQ(report.devices.size(), 2U);
+  EXPECT_EQ(report.devices[1].index, 1);
+  EXPECT_THAT(report.notes, testing::ElementsAre(HasSubstr("the test device failed")));
+}
+
+TEST(Share, UsesEveryDevice) {
+  const Context context({.test_devices = {{}, {.delay = 1ms}, {}}});
+  EXPECT_EQ(sleep_through(context.on(Device::hybrid), 500).devices.size(), 4U);
+  EXPECT_EQ(sleep_through(context.on(Device::gpu), 500).devices.size(), 3U);
+  EXPECT_EQ(sleep_through(context.on(Device::hybrid), 4).devices.size(), 4U);
+}
+
+TEST(Share, AutomaticStartsADeviceOnlyForWorkThatOutlastsItsStart) {
+  const Context slow({.threads = 1, .test_devices = {{.start_up = 60s}}});
+  const Report alone = sleep_through(slow, 200);
+  EXPECT_EQ(alone.device, Device::cpu);
+  EXPECT_THAT(alone.reason, HasSubstr("would not make up for the 60.00 s"));
+
+  const Report joined = sleep_through(Context({.threads = 1, .test_devices = {{.start_up = 20ms}}}), 5000);
+  EXPECT_EQ(joined.device, Device::hybrid);
+  EXPECT_THAT(joined.reason, HasSubstr("the CPU alone had about"));
+}
+
+TEST(Share, CallsMayNestAndComeFromSeveralThreads) {
+  const Context context({.device = Device::hybrid, .test_devices = {{}}});
+  std::atomic<Index> done = 0;
+  const auto outer = [&](Chunk chunk) {
+    for (Index k = 0; k < chunk.size(); ++k, ++done) sleep_through(context, 20, 1us);
+  };
+  {
+    std::vector<std::jthread> callers(3);
+    for (std::jthread& caller : callers)
+      caller = std::jthread([&] { share(context.on(Device::cpu), {.items = 10}, uses(), {outer}); });
+  }
+  EXPECT_EQ(done, 30);
+}
+
+TEST(Share, SaysWhatIsWrong) {
+  const Context context({.test_devices = {{}}});
+  std::vector<int> ten(10);
+  const auto any = [](Chunk /*chunk*/, auto... /*slices*/) {};
+  const auto expect = [](const char* text, const auto& call) {
+    EXPECT_THAT(call, ThrowsMessage<Error>(HasSubstr(text)));
+  };
+  expect("share 'w': there cannot be -1 items", [&] { share(context, {"w", -1}, uses(), {any}); });
+  expect("the grain cannot be 0", [&] { share(context, {.grain = 0}, uses(), {any}); });
+  expect("there is no body", [&] { share(context, {}, uses(), {}); });
+  expect("never fall",
+         [&] { share(context, {.cost_before = [](Index k) { return double(-k); }}, uses(), {any}); });
+  expect("array 0 has 10 elements, which is not 1 for each of 11",
+         [&] { share(context, {.items = 11}, uses(reads(ten)), {any}); });
+  expect("arrays 0 and 1 overlap",
+         [&] { share(context, {.items = 10}, uses(reads(ten), writes(ten)), {any}); });
+  expect("null pointer", [&] { share(context, {}, uses(reads(View<int>(nullptr, 1))), {any}); });
+  expect("no body for a test device", [&] { share(context.on(Device::hybrid), {}, uses(), {any}); });
+  expect("no CPU body", [&] { share(context.on(Device::cpu), {}, uses(), {.test = any}); });
+}
+
+// The dealer against a simulated clock. It returns the efficiency, and the sizes of the accelerator's chunks.
+std::pair<double, std::vector<Index>> simulate(const std::function<double(Index)>& cost,
+                                               double accelerator_rate) {
+  constexpr Index items = 200'000;
+  constexpr int threads = 8;
+  constexpr double thread_rate = 1e5;
+  std::vector<double> before{0};
+  for (Index item = 0; item < items; ++item) before.push_back(before.back() + cost(item));
+  const Work work{.items = items};
+  detail::Dealer dealer(work);
+  struct Taker {
+    detail::Dealer::Hand* hand;
+    Interval chunk;
+    double seconds;
+  };
+  std::multimap<double, Taker> by_end;
+  detail::Dealer::Hand* accelerator = &dealer.seat({64, 2e-4, 0.05, 6, true});
+  by_end.emplace(0, Taker{accelerator, {}, 0});
+  for (int k = 0; k < threads; ++k) by_end.emplace(0, Taker{&dealer.seat({1, 3e-5, 4e-4, 4, false}), {}, 0});
+  std::vector<Index> sizes;
+  double now = 0;
+  while (!by_end.empty()) {
+    auto [hand, chunk, seconds] = by_end.begin()->second;
+    now = by_end.extract(by_end.begin()).key();
+    if (!chunk.empty()) dealer.finish(*hand, chunk, seconds, seconds);
+    chunk = dealer.take(*hand, [](Interval /*chunk*/) { return true; });
+    if (chunk.empty()) {
+      dealer.leave(*hand);
+      continue;
+    }
+    seconds = (before[std::size_t(chunk.end)] - before[std::size_t(chunk.first)]) /
+              (hand == accelerator ? accelerator_rate : thread_rate);
+    if (hand == accelerator) sizes.push_back(chunk.size());
+    by_end.emplace(now + seconds, Taker{hand, chunk, seconds});
+  }
+  EXPECT_EQ(dealer.grains_left(), 0);
+  return {before.back() / (threads * thread_rate + accelerator_rate) / now, sizes};
+}
+
+TEST(Dealer, ChunksShrinkAndAllFinishTogetherWhateverTheCostsAndRates) {
+  const std::vector<std::function<double(Index)>> costs{
+      [](Index) { return 1.0; }, [](Index item) { return item < 190'000 ? 1.0 : 100.0; },
+      [](Index item) { return item < 10'000 ? 100.0 : 1.0; },
+      [](Index item) { return item / 5000 % 7 == 3 ? 100.0 : 1.0; }};
+  for (const auto& cost : costs) {
+    for (const double rate : {1e4, 8e5, 3e7}) EXPECT_GT(simulate(cost, rate).first, 0.95) << rate;
+  }
+  const std::vector<Index> sizes = simulate(costs[0], 8e5).second;
+  EXPECT_TRUE(std::is_sorted(std::ranges::max_element(sizes), sizes.end(), std::greater<>()));
+  EXPECT_LT(50 * sizes.back(), std::ranges::max(sizes));
+}
+
+}  // namespace
+}  // namespace yoke::test
