@@ -3,8 +3,8 @@
 namespace yoke::bench {
 namespace {
 
-// Enough for `auto` to have timed each device twice, unless runs are so long that it has no doubt.
-constexpr int most_warm_up_runs = 6;
+// Enough for `auto` to have tried its close rivals.
+constexpr int most_warm_up_runs = 12;
 constexpr double most_warm_up_seconds = 1;
 
 double idle_part(const Report& report) {

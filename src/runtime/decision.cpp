@@ -14,6 +14,8 @@ constexpr std::size_t trusted_timings = 2;  // a first one includes loading kern
 constexpr double least_hybrid_gain = 0.07;
 constexpr double trial_ratio = 1.5;           // the model is rarely further off
 constexpr double least_trial_seconds = 2e-4;  // less is not worth finding out
+constexpr double retrial_budget = 0.02;       // of the time, for each device that seems slower
+constexpr int fewest_calls_between = 4;
 
 struct Option {
   Device device;
@@ -101,8 +103,12 @@ Decision decide(Runtime& runtime, const Forecast& forecast) {
     return {trial->device, "a trial, since the times are close: " + compare(options)};
   }
   for (const Option& other : options) {
-    if (&other == &best) continue;
-    runtime.paces().pass_over(key_of(forecast, other.device), forecast.size, best.seconds / other.seconds);
+    if (&other == &best || !other.timed || best.seconds < least_trial_seconds) continue;
+    const double claim =
+        std::min(retrial_budget * best.seconds / (other.seconds - best.seconds), 1.0 / fewest_calls_between);
+    if (runtime.paces().pass_over(key_of(forecast, other.device), forecast.size, claim)) {
+      return {other.device, "a trial, to check an old timing: " + compare(options)};
+    }
   }
   return {best.device, compare(options)};
 }

@@ -29,7 +29,12 @@ class Helpers {
 
   /// Asks for so many more runs of `work`. Any thread may.
   void call(Index count) {
-    for (Index k = 0; k < count; ++k) pool_.offer([state = state_] { state->join(); });
+    for (Index k = 0; k < count; ++k) pool_.offer(invitation());
+  }
+
+  /// One run of `work`, for a thread outside the pool. It may be kept beyond the helpers' end.
+  std::function<void()> invitation() const {
+    return [state = state_] { state->join(); };
   }
 
  private:

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace yoke::detail {
 namespace {
 
 constexpr std::size_t most_timings = 5;
-constexpr double patience = 100;  // two more trials then add 2% at most
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -52,19 +52,19 @@ void Paces::record(const Key& key, SizeClass size, double pace) {
   if (!std::isfinite(pace) || pace <= 0) return;
   const std::scoped_lock lock(mutex_);
   Timings& timings = timings_[key][size];
+  // After a trial, the old timings count as one, and so the better of the two prevails.
+  if (std::exchange(timings.claim, 0) >= 1) timings.paces = {median(timings.paces)};
   if (timings.paces.size() >= most_timings) timings.paces.erase(timings.paces.begin());
   timings.paces.push_back(pace);
   timings.fresh = std::min(timings.fresh + 1, static_cast<int>(most_timings));
-  timings.passed_over = 0;
 }
 
-void Paces::pass_over(const Key& key, SizeClass size, double part) {
+bool Paces::pass_over(const Key& key, SizeClass size, double claim) {
   const std::scoped_lock lock(mutex_);
   const auto known = timings_.find(key);
-  if (known == timings_.end()) return;
+  if (known == timings_.end()) return false;
   const auto found = known->second.find(size);
-  if (found != known->second.end() && (found->second.passed_over += part) >= patience)
-    known->second.erase(found);
+  return found != known->second.end() && (found->second.claim += claim) >= 1;
 }
 
 std::vector<Paces::Entry> Paces::entries() const {

@@ -50,9 +50,9 @@ class Paces {
 
   void record(const Key& key, SizeClass size, double pace);
 
-  /// Notes that another device was chosen, for `part` of this one's time. A device that is never chosen
-  /// cannot correct its timings, so they are forgotten once trying it again would cost little in comparison.
-  void pass_over(const Key& key, SizeClass size, double part);
+  /// Notes that another device was chosen. One that is never chosen cannot correct its timings, so it builds
+  /// up a claim to another trial. Returns whether that has reached 1.
+  bool pass_over(const Key& key, SizeClass size, double claim);
 
   std::vector<Entry> entries() const;
   void replace(const std::vector<Entry>& entries);
@@ -61,7 +61,7 @@ class Paces {
   struct Timings {
     std::vector<double> paces;
     int fresh = 0;
-    double passed_over = 0;
+    double claim = 0;
   };
 
   mutable std::mutex mutex_;

@@ -90,8 +90,8 @@ TEST_F(Deciding, ShrugsOffOutliers) {
 TEST_F(Deciding, GoesBackToADeviceThatWasSlowForAWhile) {
   const Times usual{1, 0.05, 9};
   EXPECT_EQ(run(usual, {1, 20, 9}, 4), "ggcc");
-  const std::string later = run(usual, usual, 2100);
-  EXPECT_GT(later.find('g'), 1000U);  // a trial of 20 s had to be earned
+  const std::string later = run(usual, usual, 1000);
+  EXPECT_GT(later.find('g'), 900U);  // a trial of 20 s had to be earned
   EXPECT_THAT(later, testing::EndsWith("gggggggg"));
 }
 

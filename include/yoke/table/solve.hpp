@@ -113,6 +113,7 @@ const Kernels& kernels_of() {
       .reach_east = P::reach_east,
       .ranked = given<typename P::Key>,
       .cell_bytes = sizeof(typename P::Cell),
+      .word_bytes = sizeof(WordOf<typename P::Cell>),
       .edge_bytes = sizeof(typename P::South),
       .program_bytes = sizeof(P),
       .border =

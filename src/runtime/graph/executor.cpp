@@ -35,15 +35,16 @@ std::optional<DeviceError> Executor::run() {
 }
 
 double Executor::run_body(Runtime& runtime, const Monitor& monitor, const TaskRecord& task,
-                          const Store::Binding& binding) {
+                          const Store::Binding& binding, const Invite& invite) {
   Dealer dealer(task.work);
   CpuCrew crew{runtime.cpu(), dealer, monitor, task.work.name.c_str(),
                [&](Interval chunk) { task.bodies.cpu({chunk, nullptr}, binding.slices.data()); }};
+  crew.invite = invite;
   crew.run();
   return crew.tally.thread_seconds;
 }
 
-// Under the lock. The calling thread comes first: unlike the pool's, it cannot help with another's task.
+// Under the lock.
 void Executor::dispatch() {
   if (is_over()) return stop();
   before_placing_();
@@ -99,8 +100,15 @@ void Executor::take_cpu_tasks(bool stays) {
   while (!is_over()) {
     if (cpu_tasks_.empty()) {
       if (!stays) return;
-      caller_is_idle_ = true;
-      caller_wakes_.wait(lock);
+      const std::function<void()> join = std::exchange(invitation_, nullptr);
+      caller_is_idle_ = !join;
+      if (join) {
+        lock.unlock();
+        join();
+        lock.lock();
+      } else {
+        caller_wakes_.wait(lock);
+      }
       continue;
     }
     const Id task = cpu_tasks_.front();
@@ -116,7 +124,13 @@ void Executor::run_on_cpu(Id task, bool is_caller) {
   const double start = monitor_.seconds();
   std::optional<Store::Binding> binding;
   if (!on_device([&] { binding = store_.bind_on_host(task); })) return;
-  const double seconds = run_body(runtime_, monitor_, tasks_.list[task], *binding);
+  const Invite invite_caller = [this](std::function<void()> join) {
+    const std::scoped_lock lock(mutex_);
+    invitation_ = std::move(join);
+    caller_wakes_.notify_one();
+  };
+  const double seconds =
+      run_body(runtime_, monitor_, tasks_.list[task], *binding, is_caller ? Invite() : invite_caller);
   complete(*binding, start, seconds, is_caller);
 }
 

@@ -15,6 +15,8 @@ namespace yoke::detail {
 
 class Executor {
  public:
+  using Invite = std::function<void(std::function<void()>)>;
+
   /// `before_placing` is called under the lock that guards the placer.
   Executor(Runtime& runtime, Monitor& monitor, const Tasks& tasks, Store& store, Placer& placer,
            GraphResult& result, std::function<void()> before_placing);
@@ -25,7 +27,7 @@ class Executor {
 
   /// Runs a task's CPU body on this thread and those that are free, and returns the sum of their times.
   static double run_body(Runtime& runtime, const Monitor& monitor, const TaskRecord& task,
-                         const Store::Binding& binding);
+                         const Store::Binding& binding, const Invite& invite = {});
 
  private:
   struct Line {
@@ -62,6 +64,7 @@ class Executor {
 
   std::mutex mutex_;  // guards the placer, the result, and the rest
   std::deque<Id> cpu_tasks_;
+  std::function<void()> invitation_;  // for the calling thread, to the latest task that another has started
   std::condition_variable caller_wakes_;
   bool caller_is_idle_ = true;
   bool stopped_ = false;

@@ -51,6 +51,7 @@ void CpuCrew::run() {
   {
     Helpers helpers(cpu, [&] { work(nullptr, {}); });
     helpers.call(std::min<Index>(cpu.threads() - 1, dealer.grains_left()));
+    if (invite && dealer.grains_left() > 0) invite(helpers.invitation());
     work(std::exchange(first_hand, nullptr), std::exchange(reserved, {}));
   }
   error.rethrow();

@@ -29,6 +29,8 @@ struct CpuCrew {
   const char* name;
   std::function<void(Interval)> body;
   std::function<void(Interval)> after_chunk = [](Interval /*chunk*/) {};  ///< Not timed.
+  /// If there is one, it is given a function by which one more thread may join.
+  std::function<void(std::function<void()>)> invite{};
 
   Tally tally{};
   Dealer::Hand* first_hand = nullptr;

@@ -9,6 +9,8 @@ namespace yoke::detail {
 namespace {
 
 constexpr double growth = 8;
+constexpr double surprise = 256;
+constexpr double least_cautious_seconds = 8e-5;
 constexpr double memory = 0.5;         // the weight of a hand's earlier chunks in its rate
 constexpr double even_part = 1e-3;     // of the cost, so that no item is free
 constexpr Index most_first_part = 64;  // a first chunk is at most this fraction of the items
@@ -68,6 +70,11 @@ double Dealer::wanted_cost(const Hand& hand) const {
   const Totals all = totals(nullptr, false);
   double seconds =
       std::clamp(rest / all.rate / appetite.chunks_in_rest, appetite.least_seconds, appetite.most_seconds);
+  // Items may cost far more than those before them, and a chunk cannot be taken back. So a hand takes no more
+  // than the others could match even then.
+  if (const double others_rate = all.rate - hand.rate(); others_rate > 0) {
+    seconds = std::min(seconds, std::max(1 / others_rate / surprise, least_cautious_seconds));
+  }
   // A chunk that takes little more than the latency leaves most of a GPU idle.
   seconds = std::max(seconds, 2 * latency);
   const double until_the_end = (rest + all.held) / all.rate - backlog;

@@ -118,9 +118,9 @@ Index DeviceFronts::launch_front() {
 
 Copy DeviceFronts::between_rings(void* to, const void* from, Index front, Span places) const {
   const Index room = tile_.fronts.room();
-  const Index row = front & tile_.ring_mask;
-  return copy_between({to, room}, {const_cast<void*>(from), room}, {{row, row + 1}, places},
-                      run_.kernels.cell_bytes);
+  const Index words = run_.kernels.cell_bytes / run_.kernels.word_bytes;
+  const Span planes = Span{0, words}.shifted((front & tile_.ring_mask) * words);
+  return copy_between({to, room}, {const_cast<void*>(from), room}, {planes, places}, run_.kernels.word_bytes);
 }
 
 void DeviceFronts::submit(Index first_front, Index cells, std::size_t most_in_flight) {

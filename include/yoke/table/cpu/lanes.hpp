@@ -26,12 +26,6 @@
 
 namespace yoke::detail::cpu {
 
-template <std::size_t Bytes>
-using Unsigned =
-    std::conditional_t<Bytes == 1, std::uint8_t,
-                       std::conditional_t<Bytes == 2, std::uint16_t,
-                                          std::conditional_t<Bytes == 4, std::uint32_t, std::uint64_t>>>;
-
 inline constexpr int cache_line = 64;
 
 /// Asks for so many values, by the last byte of each whole line's worth.
@@ -75,7 +69,7 @@ class Lanes {
   }
 
  private:
-  using Word = std::conditional_t<std::is_arithmetic_v<T>, T, Unsigned<alignof(T)>>;
+  using Word = WordOf<T>;
   static constexpr int words = sizeof(T) / sizeof(Word);  // NOLINT(bugprone-sizeof-expression)
   alignas(64) Word planes_[words][Count];
 };

@@ -36,7 +36,7 @@ struct Kernels {
   bool reads_above;
   int reach_west, reach_east;  ///< How far the row above is read on either side.
   bool ranked;
-  Index cell_bytes;
+  Index cell_bytes, word_bytes;
   Index edge_bytes;  ///< The size of a cell of an edge.
   Index program_bytes;
 

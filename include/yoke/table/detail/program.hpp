@@ -16,6 +16,16 @@ inline constexpr bool given = !stdlib::is_same_v<T, None>;
 template <class T>
 inline constexpr int size_if_given = given<T> ? static_cast<int>(sizeof(T)) : 0;
 
+template <int Bytes>
+using Unsigned = stdlib::conditional_t<
+    Bytes == 1, stdlib::uint8_t,
+    stdlib::conditional_t<Bytes == 2, stdlib::uint16_t,
+                          stdlib::conditional_t<Bytes == 4, stdlib::uint32_t, stdlib::uint64_t>>>;
+
+/// A loop over structs vectorises only if they are cut into such words, each with an array of its own.
+template <class T>
+using WordOf = stdlib::conditional_t<stdlib::is_arithmetic_v<T>, T, Unsigned<alignof(T)>>;
+
 /// A function of a cell to maximise or minimise.
 template <class Function, bool Greatest>
 struct Ranking {

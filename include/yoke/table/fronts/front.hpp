@@ -13,6 +13,9 @@ inline constexpr FrontShape native_shape = front_shape(P::Reads::pattern, P::rea
 template <class P, FrontShape Shape>
 class FrontCells {
   using Cell = typename P::Cell;
+  using Word = WordOf<Cell>;
+  static constexpr int word_bytes = sizeof(Word);
+  static constexpr int words = sizeof(Cell) / word_bytes;
 
  public:
   YOKE_HD FrontCells(const FrontTile& tile, Index front, const P& program)
@@ -20,7 +23,7 @@ class FrontCells {
         table_(tile.table),
         fronts_{Shape, tile.fronts.rows, tile.fronts.columns},
         front_(front),
-        ring_(static_cast<Cell*>(tile.ring)),
+        ring_(static_cast<Word*>(tile.ring)),
         ring_mask_(tile.ring_mask),
         edge_(static_cast<typename P::South*>(tile.edge)) {}
 
@@ -39,7 +42,7 @@ class FrontCells {
         south<Offset::north, Inner>(place, at), south<Offset::north_east, Inner>(place, at), at.row,
         at.column, program_.row_data(table_, at.row), P::column_input(table_, at.column),
         P::template read<typename P::CellInput>(table_.cell_input, at.row, at.column));
-    stored(front_)[place] = cell;
+    store(place, cell);
     if (!Inner && at.row == fronts_.rows - 1) edge_[at.column] = program_.south(cell);
     if constexpr (given<typename P::Output>) {
       table_.cell_output.template at<typename P::Output>(at.row, at.column) = program_.project(cell);
@@ -51,7 +54,26 @@ class FrontCells {
   }
 
  private:
-  YOKE_HD Cell* stored(Index front) const { return ring_ + (front & ring_mask_) * fronts_.room(); }
+  YOKE_HD Word& word(Index front, int w, Index place) const {
+    return ring_[((front & ring_mask_) * words + w) * fronts_.room() + place];
+  }
+
+  YOKE_HD void store(Index place, const Cell& cell) const {
+    for (int w = 0; w < words; ++w) {
+      Word part;
+      memcpy(&part, reinterpret_cast<const char*>(&cell) + w * word_bytes, word_bytes);
+      word(front_, w, place) = part;
+    }
+  }
+
+  YOKE_HD Cell load(Index front, Index place) const {
+    Cell cell;
+    for (int w = 0; w < words; ++w) {
+      const Word part = word(front, w, place);
+      memcpy(reinterpret_cast<char*>(&cell) + w * word_bytes, &part, word_bytes);
+    }
+    return cell;
+  }
 
   template <Offset Which, bool Inner>
   YOKE_HD Cell neighbour([[maybe_unused]] Index place, [[maybe_unused]] Fronts::Cell at) const {
@@ -60,7 +82,7 @@ class FrontCells {
       const Index column = at.column + (Which == Offset::north ? 0 : Which == Offset::north_east ? 1 : -1);
       if (!Inner && (row < 0 || column < 0 || column == fronts_.columns)) return program_.border(row, column);
       const Fronts::Slot slot = fronts_.neighbour(front_, Which);
-      return stored(slot.front)[slot.place + place];
+      return load(slot.front, slot.place + place);
     } else {
       return {};
     }
@@ -79,7 +101,7 @@ class FrontCells {
   const Table table_;
   const Fronts fronts_;
   const Index front_;
-  Cell* const ring_;
+  Word* const ring_;
   const Index ring_mask_;
   typename P::South* const edge_;
 };

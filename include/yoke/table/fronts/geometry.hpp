@@ -106,7 +106,9 @@ struct FrontTile {
   Fronts fronts;
   Index front;
   Span places;
-  void* ring;  ///< The live fronts, as whole cells. Front t starts at (t & ring_mask) × `fronts.room()`.
+  /// The live fronts. Front t is number t & ring_mask, and has `fronts.room()` places for each word of a
+  /// cell.
+  void* ring;
   Index ring_mask;
   void* edge;           ///< Gets the table's last row.
   CandidateSlot* best;  ///< One for each place on a GPU, and one elsewhere.
