@@ -13,8 +13,9 @@ namespace {
 
 constexpr double wake_seconds = 5e-5;  // of the CPU's threads
 constexpr double meeting_seconds = 4e-6;
-constexpr double gpu_call_seconds = 2e-4;
+constexpr double gpu_call_seconds = 1.2e-4;
 constexpr double hybrid_efficiency = 0.9;
+constexpr double band_lost_columns = 30'000, range_lost_columns = 8'000;
 constexpr double least_spread_seconds = 0.01;
 
 constexpr double front_cell_slowing = 3;  // on the CPU, beside a strip's
@@ -73,13 +74,25 @@ double one_gpu_seconds(const Model& model) {
   return std::max(kernels, transfer) + std::min(kernels, transfer) / pieces;
 }
 
+// A band trails the one above by some thousands of columns, and ranges meet every few hundred rows. So the
+// narrower the table, the more the devices take turns. Staging takes the CPU from its own share.
+double hybrid_slowing(const Model& model) {
+  const Problem& problem = model.problem();
+  const Worker gpu = model.first_accelerator();
+  const double lost_columns = !gpu.is_gpu()                ? 0
+                              : problem.kernels->in_strips ? band_lost_columns
+                                                           : range_lost_columns;
+  const double staging = gpu.is_gpu() && gpu.pageable ? 0.7 : 0;
+  return 1 / hybrid_efficiency + staging + std::min(1.3, lost_columns / real(problem.columns));
+}
+
 double strips_seconds(const Model& model, Device device) {
   const CpuTimes cpu = cpu_times(model);
   if (device == Device::cpu) return cpu.total;
   const double gpus =
       one_gpu_seconds(model) / (is_worth_several_gpus(model) ? model.known_accelerators() : 1);
   if (device == Device::gpu) return gpu_call_seconds + gpus;
-  return 2 * gpu_call_seconds + cpu.filling + together(cpu.total, gpus) / hybrid_efficiency;
+  return 2 * gpu_call_seconds + cpu.filling + together(cpu.total, gpus) * hybrid_slowing(model);
 }
 
 double fronts_seconds(const Context& context, const Model& model, Device device) {

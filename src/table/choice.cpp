@@ -11,6 +11,7 @@ namespace {
 
 constexpr Index fewest_probed_cells = Index{1} << 22;
 constexpr Index probe_cells = Index{1} << 17;
+constexpr Index most_probe_columns = 2048;  // of ranges
 constexpr Index sample_fraction = 32;
 constexpr double least_sampled_seconds = 0.02;
 
@@ -94,8 +95,11 @@ double Chooser::cpu_pace() const {
   if (const auto known = model_.probed_pace()) return *known;
   if (problem_.rows * problem_.columns < fewest_probed_cells) return 1;
   const Worker cpu = model_.worker(Location::host());
-  const Index rows = std::min<Index>(problem_.rows, model_.kernel(cpu, 0).height);
-  const Index columns = std::min(problem_.columns, probe_cells / rows);
+  const Index rows =
+      std::min<Index>(problem_.rows, problem_.kernels->in_strips ? model_.kernel(cpu, 0).height
+                                                                 : probe_cells / most_probe_columns);
+  const Index columns =
+      std::min(problem_.columns, problem_.kernels->in_strips ? probe_cells / rows : most_probe_columns);
   for (int run = 0; run < 2; ++run) {
     const double busy = sample(context_, problem_, rows, columns, {cpu}).devices.front().busy_seconds;
     model_.learn_probe(busy * cpu.processors / thread_seconds(model_, rows, columns));

@@ -33,7 +33,7 @@ void execute_strips(Run run, std::vector<Worker>& workers, Report& report) {
       expected += model.seconds(worker, cells.rows.size(), cells.columns.size());
       worker.report.work += cells.cells();
     }
-    model.learn(worker, expected, worker.report.busy_seconds);
+    model.learn(worker, expected, worker.report.busy_seconds + worker.own_wait_seconds);
   }
 }
 

@@ -148,10 +148,11 @@ std::optional<double> Model::probed_pace() const {
   return found ? std::optional(found->pace) : std::nullopt;
 }
 
-// A corner's per-cell data is in the cache, and the table's will not be.
+// A short run is slower than a long one for the same rule, except that its per-cell data is in the cache.
 void Model::learn_probe(double pace) const {
-  runtime_.paces().record({problem_.kernels->signature, "probe"}, {},
-                          cell_bytes(problem_) > 0 ? std::max(pace, 1.0) : pace);
+  constexpr double short_run_slowing = 1.5;
+  if (pace > 1 || cell_bytes(problem_) > 0) pace = std::max(1.0, pace / short_run_slowing);
+  runtime_.paces().record({problem_.kernels->signature, "probe"}, {}, pace);
 }
 
 // The larger of two times, the chain of dependent steps and the busiest scheduler's work, and a part of the

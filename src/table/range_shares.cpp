@@ -1,6 +1,7 @@
 #include "table/range_shares.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "runtime/stopwatch.hpp"
 #include "table/plan.hpp"
@@ -44,6 +45,7 @@ Index CpuRange::threads_for(Index columns, int threads) {
 
 void CpuRange::advance(const Exchange& exchange) {
   const Stopwatch stopwatch;
+  double busy = 0;
   const Kernels& kernels = run_.kernels;
   Cpu& cpu = run_.runtime.cpu();
   for (const Span columns : geometry_.taken(exchange.rows)) {
@@ -53,7 +55,7 @@ void CpuRange::advance(const Exchange& exchange) {
   for (Index row = exchange.rows.first; row < exchange.rows.end; row += depth) {
     const Span rows = Span{row, row + depth}.within(exchange.rows);
     const Index left = exchange.rows.end - rows.end;
-    advance_block(
+    busy += advance_block(
         rows,
         geometry_.own.widened(left * kernels.reach_west, left * kernels.reach_east).within(geometry_.known));
     std::swap(edges_[0], edges_[1]);
@@ -62,26 +64,30 @@ void CpuRange::advance(const Exchange& exchange) {
   for (const Span columns : geometry_.given(exchange.rows)) {
     cpu.copy(copy_between(exchange.below, edges_[0], {{0, 1}, columns}, kernels.edge_bytes));
   }
-  worker_.report.busy_seconds += stopwatch.seconds();
+  worker_.report.busy_seconds += busy / cpu.threads();
+  worker_.own_wait_seconds += stopwatch.seconds() - busy / cpu.threads();
 }
 
 // The same number of equal pieces for each thread, none wider than the kernel takes at once.
-void CpuRange::advance_block(Span rows, Span computed) {
+// Returns the sum of their times.
+double CpuRange::advance_block(Span rows, Span computed) {
   const Kernel& kernel = run_.cpu_kernel();
   const Index threads = threads_for(computed.size(), run_.runtime.cpu().threads());
   const Index pieces = round_up(divide_up(computed.size(), kernel.width), threads);
   const Index width = std::min<Index>(round_up(divide_up(computed.size(), pieces), 16), kernel.width);
   best_.resize(std::max(best_.size(), static_cast<std::size_t>(pieces)));
   const Table table = run_.host.table();
+  std::atomic<double> seconds = 0;
   run_.runtime.cpu().for_each(pieces, [&](Index piece) {
     const Span columns = Span{0, width}.shifted(computed.first + piece * width).within(computed);
     const RangeTile tile{
         table,   rows, geometry_.known, columns, geometry_.own, {edges_[0], edges_[1]}, best_.data() + piece,
         nullptr, 0,    nullptr};
     run_.monitor.check();
-    run_.monitor.time(run_.monitor.name(), "cells", rows.size() * columns.size(),
-                      [&] { call(kernel, &tile, run_.problem.program); });
+    seconds += run_.monitor.time(run_.monitor.name(), "cells", rows.size() * columns.size(),
+                                 [&] { call(kernel, &tile, run_.problem.program); });
   });
+  return seconds;
 }
 
 void CpuRange::conclude() {

@@ -40,7 +40,7 @@ class CpuRange {
   void conclude();
 
  private:
-  void advance_block(Span rows, Span computed);
+  double advance_block(Span rows, Span computed);
 
   const Run& run_;
   Worker& worker_;

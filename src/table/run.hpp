@@ -20,6 +20,8 @@ struct Worker {
   double pace = 1;
   bool is_measured = false;  ///< Whether the pace is from a table of about this size.
   DeviceReport report{};
+  double own_wait_seconds =
+      0;  ///< Of CPU threads for each other, where that would not shrink with a smaller share.
 
   bool is_gpu() const { return report.kind == DeviceKind::gpu; }
 };

@@ -128,7 +128,7 @@ std::pair<double, std::vector<Index>> simulate(const std::function<double(Index)
     double seconds;
   };
   std::multimap<double, Taker> by_end;
-  detail::Dealer::Hand* accelerator = &dealer.seat({64, 2e-4, 0.05, 6, true});
+  detail::Dealer::Hand* accelerator = &dealer.seat({8, 2e-4, 0.05, 6, true});
   by_end.emplace(0, Taker{accelerator, {}, 0});
   for (int k = 0; k < threads; ++k) by_end.emplace(0, Taker{&dealer.seat({1, 3e-5, 4e-4, 4, false}), {}, 0});
   std::vector<Index> sizes;
@@ -161,7 +161,7 @@ TEST(Dealer, ChunksShrinkAndAllFinishTogetherWhateverTheCostsAndRates) {
   }
   const std::vector<Index> sizes = simulate(costs[0], 8e5).second;
   EXPECT_TRUE(std::is_sorted(std::ranges::max_element(sizes), sizes.end(), std::greater<>()));
-  EXPECT_LT(50 * sizes.back(), std::ranges::max(sizes));
+  EXPECT_LT(10 * sizes.back(), std::ranges::max(sizes));
 }
 
 }  // namespace

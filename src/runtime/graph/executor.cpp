@@ -39,6 +39,8 @@ double Executor::run_body(Runtime& runtime, const Monitor& monitor, const TaskRe
   Dealer dealer(task.work);
   CpuCrew crew{runtime.cpu(), dealer, monitor, task.work.name.c_str(),
                [&](Interval chunk) { task.bodies.cpu({chunk, nullptr}, binding.slices.data()); }};
+  // With every core busy, an accelerator's thread would otherwise wait milliseconds for one.
+  crew.after_chunk = [](Interval /*chunk*/) { std::this_thread::yield(); };
   crew.invite = invite;
   crew.run();
   return crew.tally.thread_seconds;

@@ -9,6 +9,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr double growth = 8;
+constexpr double flat = 1.5, jitter_seconds = 1e-5;  // a time within these of the latency is no longer
 constexpr double surprise = 256;
 constexpr double least_cautious_seconds = 8e-5;
 constexpr double memory = 0.5;         // the weight of a hand's earlier chunks in its rate
@@ -61,9 +62,8 @@ double Dealer::wanted_cost(const Hand& hand) const {
   const double rest = cost_left();
   const Interval next = left_.front();
   const double backlog = hand.held_ / hand.rate();
-  const double latency = appetite.is_accelerator ? hand.latency_ : 0;
-  const double smallest =
-      std::max(latency, cost({next.first, std::min(next.end, next.first + work_.grain)}) / hand.rate());
+  const double grain = cost({next.first, std::min(next.end, next.first + work_.grain)});
+  const double smallest = std::max(grain, hand.knee_) / hand.rate();
   const Totals others = totals(&hand, !appetite.is_accelerator);
   if (others.rate > 0 && backlog + smallest > (rest + others.held) / others.rate) return 0;
 
@@ -75,9 +75,11 @@ double Dealer::wanted_cost(const Hand& hand) const {
   if (const double others_rate = all.rate - hand.rate(); others_rate > 0) {
     seconds = std::min(seconds, std::max(1 / others_rate / surprise, least_cautious_seconds));
   }
-  // A chunk that takes little more than the latency leaves most of a GPU idle.
-  seconds = std::max(seconds, 2 * latency);
   const double until_the_end = (rest + all.held) / all.rate - backlog;
+  seconds = std::max(seconds, 2 * hand.knee_ / hand.rate());
+  // While larger chunks take no longer, most of a GPU is idle, and its rate is far below what it could be.
+  if (appetite.is_accelerator && !hand.has_filled_)
+    seconds = std::max(seconds, std::min(until_the_end / 4, appetite.most_seconds));
   return std::min(std::max(smallest, std::min(seconds, until_the_end)) * hand.rate(), growth * hand.largest_);
 }
 
@@ -101,6 +103,10 @@ void Dealer::finish(Hand& hand, Interval chunk, double busy_seconds, double own_
   hand.held_ = std::max(0.0, hand.held_ - done);
   hand.latency_ = hand.largest_ == 0 ? own_seconds : std::min(hand.latency_, own_seconds);
   hand.largest_ = std::max(hand.largest_, done);
+  if (hand.appetite_.is_accelerator && !hand.has_filled_ && done > hand.knee_) {
+    hand.has_filled_ = own_seconds > flat * hand.latency_ + jitter_seconds;
+    if (!hand.has_filled_) hand.knee_ = done;
+  }
   hand.done_ = hand.done_ * memory + done;
   hand.seconds_ = hand.seconds_ * memory + std::max(busy_seconds, 1e-9);
 }

@@ -34,7 +34,9 @@ class Dealer {
     double done_ = 0, seconds_ = 0;  // of late
     double largest_ = 0;             // of its finished chunks
     double latency_ = 0;             // the time of its quickest chunk
+    double knee_ = 0;  // the largest chunk that took little longer, and so the least that fills it
     double held_ = 0;
+    bool has_filled_ = false;  // whether a chunk beyond the knee has been seen
     bool seated_ = true;
   };
 

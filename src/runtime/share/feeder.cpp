@@ -5,12 +5,14 @@
 #include <utility>
 
 #include "runtime/bodies.hpp"
+#include "runtime/waiting.hpp"
 
 namespace yoke::detail {
 namespace {
 
 constexpr Index streamed_bytes = Index{32} << 20;  // in one chunk: enough to hide its overheads
 constexpr Index first_items_per_processor = 8;
+constexpr std::chrono::duration<double> relief_time{1e-3};
 
 // Three chunks of the longest kind still end soon after a cancellation.
 Dealer::Appetite appetite_of(const Accelerator& device) {
@@ -31,28 +33,52 @@ Feeder::Feeder(const Sharing& sharing, Location location)
 
 void Feeder::reserve() { reserved_ = sharing_.dealer.reserve(hand_); }
 
-std::optional<DeviceError> Feeder::run() {
-  std::optional<DeviceError> failure;
+void Feeder::tend() {
+  if (try_to_tend()) tended_ = Clock::now();
+}
+
+void Feeder::run(bool as_relief) {
+  const std::shared_future<void> ended = ended_;
+  Stopwatch waiting;
+  for (std::size_t seen = 0;;) {
+    const bool is_tended = as_relief && Clock::now() - tended_.load() < relief_time;
+    if (!is_tended) try_to_tend();
+    if (const std::size_t landed = landed_; std::exchange(seen, landed) != landed) waiting = {};
+    if (ended.wait_for(is_tended ? relief_time : nap_after(waiting.seconds())) == std::future_status::ready)
+      return;
+  }
+}
+
+bool Feeder::try_to_tend() {
+  const std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock || is_over_) return false;
+  try {
+    if (!keep_going()) conclude();
+  } catch (...) {
+    sharing_.dealer.close();
+    conclude();
+    throw;
+  }
+  return true;
+}
+
+bool Feeder::keep_going() {
   for (;;) {
     std::optional<Flight> landed;
     try {
       if (!channel_) send_whole_arrays();
       while (!(landed = land()) && flights_.size() < depth && start_chunk()) {
       }
-      if (!landed && flights_.empty()) break;
-      if (!landed) channel_->wait();
     } catch (const DeviceError& error) {
       if (!sharing_.may_fall_back) throw;
-      failure = error;
-      break;
+      failure_ = error;
+      return false;
     }
+    if (!landed) return !flights_.empty();
     // The caller's own code runs here, and what it throws is no failure of the device.
-    if (!landed) continue;
     sharing_.arrays.deliver(landed->chunk, std::move(landed->results));
     sharing_.monitor.advance(landed->chunk.size());
   }
-  conclude();
-  return failure;
 }
 
 void Feeder::send_whole_arrays() {
@@ -119,6 +145,7 @@ std::optional<Feeder::Flight> Feeder::land() {
   flights_.pop_front();
   for (const auto& [memory, copy] : flight.updates) sharing_.runtime.cpu().copy(copy);
   sharing_.dealer.finish(hand_, flight.chunk, times->busy_seconds, times->body_seconds);
+  ++landed_;
   report_.work += flight.chunk.size();
   return flight;
 }
@@ -149,6 +176,8 @@ void Feeder::conclude() {
   sharing_.dealer.leave(hand_);
   sharing_.dealer.give_back(reserved_);
   for (const Flight& flight : flights_) sharing_.dealer.give_back(flight.chunk);
+  is_over_ = true;
+  ending_.set_value();
 }
 
 }  // namespace yoke::detail

@@ -1,9 +1,14 @@
 // One accelerator's part in shared work. It keeps three chunks on their way: one arriving, one running and
-// one leaving. Its thread sleeps in between.
+// one leaving.
+//
+// The CPU's threads tend it between their own chunks: with every core busy, a thread that woke for it would
+// wait milliseconds for one. Its own thread takes over when they do not come, and sleeps otherwise.
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <deque>
+#include <future>
 #include <optional>
 
 #include "runtime/share/arrays.hpp"
@@ -29,10 +34,15 @@ class Feeder {
   /// Sets one grain aside, so that the device has some work however quick the others are.
   void reserve();
 
-  /// Works until the dealer has no more for it. If the call may fall back, a failing device gives back its
-  /// chunks, and this returns the error. Any other exception reaches the caller.
-  std::optional<DeviceError> run();
+  /// For a CPU thread: takes in what has arrived, and sends what there is room for. It does not wait.
+  /// If the call may fall back, a device that fails gives back its chunks. Any other exception reaches the
+  /// caller.
+  void tend();
+  /// The same, until the dealer has no more for the device. With `as_relief`, only when nobody else does.
+  void run(bool as_relief);
 
+  /// These are for after `run`.
+  const std::optional<DeviceError>& failure() const { return failure_; }
   const DeviceReport& report() const { return report_; }
 
  private:
@@ -48,6 +58,8 @@ class Feeder {
     std::vector<std::pair<std::shared_ptr<void>, Copy>> updates{};  // held back until they have all arrived
   };
 
+  bool try_to_tend();
+  bool keep_going();
   void send_whole_arrays();
   bool start_chunk();
   void send(Flight& flight);
@@ -58,6 +70,14 @@ class Feeder {
   const Sharing& sharing_;
   const Location location_;
   Dealer::Hand& hand_;
+  std::atomic<Clock::time_point> tended_{};  // by a CPU thread
+  std::atomic<std::size_t> landed_ = 0;
+  std::promise<void> ending_;
+  const std::shared_future<void> ended_ = ending_.get_future();
+
+  std::mutex mutex_;  // guards the rest
+  bool is_over_ = false;
+  std::optional<DeviceError> failure_;
   Interval reserved_;
   DeviceReport report_;
   Index most_chunk_bytes_ = 0;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <list>
+#include <ranges>
 #include <thread>
 
 #include "runtime/bodies.hpp"
@@ -61,10 +62,11 @@ class Team {
         feeders_.emplace_back(sharing_, location);
         if (has_cpu || cast.accelerators.size() > 1) feeders_.back().reserve();
       }
-      for (Feeder& feeder : feeders_) {
-        if (has_cpu || &feeder != &feeders_.front()) start(feeder);
-      }
-      has_cpu ? crew_.run() : feed(feeders_.front());
+      start_feeders(has_cpu ? 0 : 1);
+      if (has_cpu) crew_.run();
+    });
+    guard([this] {
+      if (!feeders_.empty()) feeders_.front().run(false);
     });
     threads_.clear();
     error_.rethrow();
@@ -72,7 +74,7 @@ class Team {
     // What a failed device gave back, or what each left to another at the same moment.
     may_enlist_ = false;
     while (sharing_.dealer.grains_left() > 0) {
-      has_cpu ? crew_.run() : feed(feeders_.emplace_back(sharing_, cast.accelerators.front()));
+      has_cpu ? crew_.run() : feeders_.emplace_back(sharing_, cast.accelerators.front()).run(false);
     }
     account(cast);
   }
@@ -83,14 +85,17 @@ class Team {
     if (error_) sharing_.dealer.close();
   }
 
-  void start(Feeder& feeder) {
-    threads_.emplace_back([this, &feeder] { guard([&] { feed(feeder); }); });
+  // Gives a thread to each but the first few, and lets the CPU's threads see them.
+  void start_feeders(std::size_t left_out) {
+    for (Feeder& feeder : feeders_ | std::views::drop(left_out)) {
+      threads_.emplace_back([this, &feeder] { guard([&] { feeder.run(true); }); });
+    }
+    has_feeders_ = !feeders_.empty();
   }
 
-  void feed(Feeder& feeder) {
-    const std::optional<DeviceError> failure = feeder.run();
-    const std::scoped_lock lock(noting_);
-    if (failure) report_ += Report{.reason = "", .devices = {}, .notes = {fallback_note(*failure)}};
+  void tend() {
+    if (!has_feeders_) return;
+    for (Feeder& feeder : feeders_) feeder.tend();
   }
 
   void run_on_cpu(Interval chunk) const {
@@ -107,9 +112,12 @@ class Team {
 
   void after_cpu(Interval chunk) {
     sharing_.monitor.advance(chunk.size());
-    if (!may_enlist_ || !enlister_.wants_gpus()) return;
-    for (const Location location : sharing_.runtime.all_accelerators())
-      start(feeders_.emplace_back(sharing_, location));
+    if (may_enlist_ && enlister_.wants_gpus()) {
+      for (const Location location : sharing_.runtime.all_accelerators())
+        feeders_.emplace_back(sharing_, location);
+      start_feeders(0);
+    }
+    tend();
   }
 
   void account(const Cast& cast) {
@@ -119,6 +127,8 @@ class Team {
     if (cpu.work > 0) add_part(report_, cpu);
     for (const Feeder& feeder : feeders_) {
       if (feeder.report().work > 0) add_part(report_, feeder.report());
+      if (feeder.failure())
+        report_ += Report{.reason = "", .devices = {}, .notes = {fallback_note(*feeder.failure())}};
     }
     report_.device = cast.may_enlist && cpu.work < sharing_.work.items ? Device::hybrid : cast.device;
     report_.reason = cast.may_enlist ? enlister_.conclude() : cast.reason;
@@ -126,7 +136,7 @@ class Team {
 
   const Sharing& sharing_;
   Report& report_;
-  std::mutex noting_;
+  std::atomic<bool> has_feeders_ = false;
   bool may_enlist_ = sharing_.may_fall_back;
   Enlister enlister_;
   CpuCrew crew_;
