@@ -92,6 +92,7 @@ Interval Dealer::deal(Hand& hand, Index items) {
   Interval& next = left_.front();
   const Interval chunk{next.first, std::min(next.end, next.first + items)};
   hand.held_ += cost(chunk);
+  ++hand.chunks_;
   next.first = chunk.end;
   if (next.empty()) left_.pop_front();
   return chunk;
@@ -100,7 +101,7 @@ Interval Dealer::deal(Hand& hand, Index items) {
 void Dealer::finish(Hand& hand, Interval chunk, double busy_seconds, double own_seconds) {
   const double done = cost(chunk);
   const std::scoped_lock lock(mutex_);
-  hand.held_ = std::max(0.0, hand.held_ - done);
+  hand.held_ = --hand.chunks_ > 0 ? hand.held_ - done : 0;
   hand.latency_ = hand.largest_ == 0 ? own_seconds : std::min(hand.latency_, own_seconds);
   hand.largest_ = std::max(hand.largest_, done);
   if (hand.appetite_.is_accelerator && !hand.has_filled_ && done > hand.knee_) {
@@ -155,6 +156,8 @@ Dealer::Totals Dealer::totals(const Hand* except, bool only_accelerators) const 
   Totals sum;
   for (const Hand& hand : hands_) {
     if (!hand.seated_ || &hand == except || (only_accelerators && !hand.appetite_.is_accelerator)) continue;
+    if (except != nullptr && hand.appetite_.is_accelerator && hand.chunks_ == 0)
+      continue;  // it may be waiting too
     sum.rate += hand.rate();
     sum.held += hand.held_;
   }

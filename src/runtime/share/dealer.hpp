@@ -36,6 +36,7 @@ class Dealer {
     double latency_ = 0;             // the time of its quickest chunk
     double knee_ = 0;  // the largest chunk that took little longer, and so the least that fills it
     double held_ = 0;
+    int chunks_ = 0;           // that it holds
     bool has_filled_ = false;  // whether a chunk beyond the knee has been seen
     bool seated_ = true;
   };
@@ -48,7 +49,8 @@ class Dealer {
   Hand& seat(const Appetite& appetite);
   void leave(Hand& hand);
 
-  /// Empty if there is no work, or if the others will finish it sooner without this hand.
+  /// Empty if there is no work, or if the others will finish it sooner without this hand. A thread then
+  /// leaves. An accelerator may ask again, since the items ahead may cost more than it seemed.
   Interval take(Hand& hand, const Fits& fits);
   /// One grain, set aside for a hand that must have some work.
   Interval reserve(Hand& hand);

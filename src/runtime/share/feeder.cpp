@@ -74,7 +74,7 @@ bool Feeder::keep_going() {
       failure_ = error;
       return false;
     }
-    if (!landed) return !flights_.empty();
+    if (!landed) return !flights_.empty() || sharing_.dealer.grains_left() > 0;
     // The caller's own code runs here, and what it throws is no failure of the device.
     sharing_.arrays.deliver(landed->chunk, std::move(landed->results));
     sharing_.monitor.advance(landed->chunk.size());

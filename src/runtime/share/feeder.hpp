@@ -38,7 +38,7 @@ class Feeder {
   /// If the call may fall back, a device that fails gives back its chunks. Any other exception reaches the
   /// caller.
   void tend();
-  /// The same, until the dealer has no more for the device. With `as_relief`, only when nobody else does.
+  /// The same, until the dealer has no more. With `as_relief`, only when nobody else does.
   void run(bool as_relief);
 
   /// These are for after `run`.

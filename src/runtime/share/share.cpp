@@ -65,17 +65,13 @@ class Team {
       start_feeders(has_cpu ? 0 : 1);
       if (has_cpu) crew_.run();
     });
-    guard([this] {
-      if (!feeders_.empty()) feeders_.front().run(false);
-    });
+    for (Feeder& feeder : feeders_) guard([&] { feeder.run(false); });
     threads_.clear();
     error_.rethrow();
 
-    // What a failed device gave back, or what each left to another at the same moment.
+    // What a device gave back when it failed after the CPU had finished.
     may_enlist_ = false;
-    while (sharing_.dealer.grains_left() > 0) {
-      has_cpu ? crew_.run() : feeders_.emplace_back(sharing_, cast.accelerators.front()).run(false);
-    }
+    if (sharing_.dealer.grains_left() > 0) crew_.run();
     account(cast);
   }
 
