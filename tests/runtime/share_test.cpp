@@ -62,18 +62,6 @@ class Sharing : public OnEachBackEnd {
     EXPECT_TRUE(same(fetched(buffers[3]), both));
     if (where.device() == context().device()) expect_forced_devices(report, count, count);
   }
-
-  Buffer<Word> placed(const std::vector<Word>& values, Location location) const {
-    Buffer<Word> buffer(context(), std::ssize(values), location);
-    copy(context(), values, buffer.view());
-    return buffer;
-  }
-
-  std::vector<Word> fetched(const Buffer<Word>& buffer) const {
-    std::vector<Word> values(static_cast<std::size_t>(buffer.size()));
-    copy<Word>(context(), buffer.view(), values);
-    return values;
-  }
 };
 YOKE_ON_EACH_DEVICE_SET(Sharing);
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "yoke/runtime/context.hpp"
+#include "yoke/runtime/buffer.hpp"
 
 namespace yoke::test {
 
@@ -32,6 +32,20 @@ class OnEachBackEnd : public testing::TestWithParam<BackEnd> {
   bool has_accelerator() const;
   bool is_real_gpu() const;
   bool has_little_memory() const { return GetParam().options.gpu_memory > 0; }
+
+  template <class T>
+  Buffer<T> placed(const std::vector<T>& values, Location location) const {
+    Buffer<T> buffer(context(), std::ssize(values), location);
+    copy(context(), values, buffer.view());
+    return buffer;
+  }
+
+  template <class T>
+  std::vector<T> fetched(const Buffer<T>& buffer) const {
+    std::vector<T> values(static_cast<std::size_t>(buffer.size()));
+    copy<T>(context(), buffer.view(), values);
+    return values;
+  }
 
   /// Checks that the devices asked for did all the cells, and that a hybrid run used both kinds if there were
   /// two `units` of work.

@@ -10,18 +10,6 @@ class Memory : public Conformance {
  protected:
   using Word = std::uint32_t;
 
-  Buffer<Word> placed(const std::vector<Word>& values, Location location) const {
-    Buffer<Word> buffer(context(), std::ssize(values), location);
-    copy(context(), values, buffer.view());
-    return buffer;
-  }
-
-  std::vector<Word> fetched(const Buffer<Word>& buffer) const {
-    std::vector<Word> values(static_cast<std::size_t>(buffer.size()));
-    copy<Word>(context(), buffer.view(), values);
-    return values;
-  }
-
   // The input and the output are the two halves of one matrix, or the left halves of two.
   template <class Recurrence>
   void check(Device device, Location inputs, Location outputs) const {
