@@ -55,8 +55,8 @@ void Arguments::flag(const std::string& name, bool& value, const std::string& he
   app_.add_flag(name, value, help);
 }
 
-void Arguments::positive(const std::string& name, int& value, const std::string& help) {
-  app_.add_option(name, value, help)->check(CLI::Range(1, 1'000'000).description(""))->type_name("N");
+void Arguments::positive(const std::string& name, int& value, const std::string& help, int most) {
+  app_.add_option(name, value, help)->check(CLI::Range(1, most).description(""))->type_name("N");
 }
 
 void Arguments::count(const std::string& name, std::optional<Index>& value, const std::string& help) {
@@ -98,9 +98,14 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
   try {
     app.parse(count, words);
     if (app.get_subcommands().empty()) return complain(app.help(), misused);
+    std::vector<std::string> operands;
+    for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
+      if (option->get_positional())
+        operands.insert(operands.end(), option->results().begin(), option->results().end());
+    }
     const Interrupt interrupt;
     for (const auto& command : commands) {
-      if (app.got_subcommand(command->help().name)) common.run(*command, interrupt);
+      if (app.got_subcommand(command->help().name)) common.run(*command, operands, interrupt);
     }
     return 0;
   } catch (const CLI::Success& request) {

@@ -46,7 +46,7 @@ class Arguments {
   void required(const std::string& name, std::string& value, const std::string& help);
   void optional(const std::string& name, std::optional<std::string>& value, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
-  void positive(const std::string& name, int& value, const std::string& help);
+  void positive(const std::string& name, int& value, const std::string& help, int most = 1'000'000);
   void count(const std::string& name, std::optional<Index>& value, const std::string& help);
   void one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);

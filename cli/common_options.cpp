@@ -11,10 +11,17 @@ namespace yoke::cli {
 namespace {
 
 // In `yoke distance --trace a.fa b.fa`, the name was forgotten, and an input would be overwritten.
-void check_trace_name(const std::string& path) {
-  if (path == "-") throw UsageError("--trace needs a file, since the results go to standard output");
+void check_trace_name(const std::string& path, const std::vector<std::string>& operands) {
+  namespace fs = std::filesystem;
+  if (path.empty() || path == "-")
+    throw UsageError("--trace needs a file: the results go to standard output");
   std::error_code unknown;
-  if (path.ends_with(".json") || !std::filesystem::is_regular_file(path, unknown)) return;
+  const fs::path place = fs::weakly_canonical(fs::absolute(path, unknown), unknown);
+  for (const std::string& operand : operands) {
+    if (place.empty() || fs::weakly_canonical(fs::absolute(operand, unknown), unknown) != place) continue;
+    throw UsageError("--trace would overwrite " + operand + ", which the command reads or writes");
+  }
+  if (path.ends_with(".json") || !fs::is_regular_file(path, unknown)) return;
   std::string start(64, '\0');
   start.resize(static_cast<std::size_t>(std::ifstream(path).read(start.data(), std::ssize(start)).gcount()));
   if (!start.empty() && start.find("yoke trace") == std::string::npos) {
@@ -39,7 +46,8 @@ void CommonOptions::declare(Arguments& arguments) {
   arguments.optional("--trace", trace_, "Write a timeline to this file, for ui.perfetto.dev");
 }
 
-void CommonOptions::run(Command& command, const Interrupt& interrupt) {
+void CommonOptions::run(Command& command, const std::vector<std::string>& operands,
+                        const Interrupt& interrupt) {
   for (const Device each : {Device::cpu, Device::gpu, Device::hybrid}) {
     if (to_string(each) == device_) context_.device = each;
   }
@@ -51,7 +59,7 @@ void CommonOptions::run(Command& command, const Interrupt& interrupt) {
   const Trace trace;
   std::optional<io::OutputFile> trace_file;
   if (trace_) {
-    check_trace_name(*trace_);
+    check_trace_name(*trace_, operands);
     trace_file.emplace(*trace_);
   }
 
@@ -63,16 +71,22 @@ void CommonOptions::run(Command& command, const Interrupt& interrupt) {
   };
   const Session session{make_context(), json_, report_,
                         schedule_.empty() ? std::nullopt : std::optional(schedule), make_context};
-  try {
-    command.run(session);
-  } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch): `interrupt` ends the program, after the trace
-  }
-  hide_progress();
-  flush();
-  if (trace_file) {
+  const auto conclude = [&] {
+    hide_progress();
+    flush();
+    if (!trace_file) return;
     trace_file->write(trace.json());
     trace_file->commit();
+  };
+  try {
+    command.run(session);
+  } catch (const Cancelled&) {
+    return conclude();  // `interrupt` then ends the program
+  } catch (const DeviceError&) {
+    conclude();
+    throw;
   }
+  conclude();
 }
 
 }  // namespace yoke::cli

@@ -9,7 +9,8 @@ namespace yoke::cli {
 class CommonOptions {
  public:
   void declare(Arguments& arguments);
-  void run(Command& command, const Interrupt& interrupt);
+  /// `operands` are its positional arguments.
+  void run(Command& command, const std::vector<std::string>& operands, const Interrupt& interrupt);
 
  private:
   std::string device_ = "auto";

@@ -16,6 +16,7 @@ using Records = std::vector<io::Sequence>;
 
 // Results are printed a batch at a time, so memory does not grow with the number of pairs.
 constexpr std::size_t batch_size = 16384;
+constexpr double batch_cells = 2e10;  // and long pairs do not hold back the results before them
 
 class Distance final : public Command {
  public:
@@ -69,9 +70,12 @@ class Distance final : public Command {
     for (double done = 0;;) {
       std::vector<PairOrder::Pair> places;
       std::vector<StringPair> strings;
-      for (std::optional<PairOrder::Pair> pair; places.size() < batch_size && (pair = order.next());) {
+      double cells = 0;
+      for (std::optional<PairOrder::Pair> pair;
+           places.size() < batch_size && cells < batch_cells && (pair = order.next());) {
         places.push_back(*pair);
         strings.push_back({a[pair->a].letters, b[pair->b].letters});
+        cells += static_cast<double>(strings.back().a.size) * static_cast<double>(strings.back().b.size);
       }
       if (places.empty()) return report;
       const auto size = static_cast<double>(places.size());

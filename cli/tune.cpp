@@ -61,14 +61,14 @@ class Tune final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.positive("--size", side_, "The side of the middle tables; 4096 by default");
+    arguments.positive("--size", side_, "The side of the middle tables; 4096 by default", most_side);
   }
 
   void run(const Session& session) override {
-    if (side_ > most_side) throw UsageError(fmt::format("--size may be at most {}", most_side));
     if (session.schedule) throw UsageError("tune measures both schedules, and takes no --schedule");
     session.require_device();
     const Context& context = session.context;
+    save_profile(context);  // so that a folder that cannot be written shows now
     const auto problem = context.gpu_problem();
     if (problem) say("no usable GPU, so only the CPU is timed: " + *problem + '\n');
     const bool tunes_all = !problem && context.device() == Device::automatic;

@@ -33,6 +33,7 @@ int main(int count, char** words) try {
   if (side < 1) throw yoke::Error("the side must be at least 1");
   const double spacing = 4.0 / static_cast<double>(side);
   std::vector<float> axis;
+  axis.reserve(static_cast<std::size_t>(side));
   for (yoke::Index k = 0; k < side; ++k)
     axis.push_back(static_cast<float>(spacing * (static_cast<double>(k) + 0.5) - 2));
 

@@ -36,11 +36,11 @@ int main(int count, char** words) try {
     const auto sum = [](Chunk /*one*/, Slice<const float> in, Slice<double> total) {
       for (Index k = 0; k < in.size(); ++k) total[0] += in[k] * in[k];
     };
-    graph.add({.name = "make"}, yoke::uses(yoke::writes(raw)), {.cpu = make});
+    graph.add({.name = "make"}, yoke::uses(yoke::writes_all(raw)), {.cpu = make});
     graph.add({.name = "filter", .items = samples},
-              yoke::uses(yoke::reads(taps), yoke::reads(raw), yoke::writes(smooth)),
+              yoke::uses(yoke::reads_all(taps), yoke::reads_all(raw), yoke::writes(smooth)),
               yoke::each_item(Filter{}));
-    graph.add({.name = "sum"}, yoke::uses(yoke::reads(smooth), yoke::updates(energy)), {.cpu = sum});
+    graph.add({.name = "sum"}, yoke::uses(yoke::reads_all(smooth), yoke::updates(energy)), {.cpu = sum});
   }
 
   const yoke::Context context;

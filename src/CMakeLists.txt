@@ -18,6 +18,7 @@ set(engine_sources
   runtime/graph/placer.cpp
   runtime/graph/run.cpp
   runtime/graph/store.cpp
+  runtime/helped_loops.cpp
   runtime/isa.cpp
   runtime/memory_pool.cpp
   runtime/monitor.cpp

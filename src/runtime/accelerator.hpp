@@ -103,7 +103,8 @@ struct Accelerators {
   std::string problem;  ///< Why the list is empty.
 };
 
-/// In cuda.cpp, or in no_cuda.cpp if CUDA is not built.
+/// These are in cuda.cpp, or in no_cuda.cpp if CUDA is not built.
+bool is_built_with_cuda();
 Accelerators find_gpus(const ContextOptions& options);
 
 std::unique_ptr<Accelerator> make_test_device(const TestDevice& options, Index memory_limit);

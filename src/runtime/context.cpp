@@ -1,6 +1,10 @@
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <utility>
 
 #include "runtime/runtime.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace yoke {
 
@@ -36,17 +40,33 @@ Context Context::with_schedule(Schedule schedule, const FrontsOptions& options) 
 }
 
 Context Context::with_stop(std::stop_token stop) const {
-  return with([&](detail::Settings& settings) { settings.stop = std::move(stop); });
+  return with([&](detail::Settings& settings) { settings.stops.push_back(std::move(stop)); });
 }
 
+// A job of many short parts ends one of them far more often than anybody wants to hear.
 Context Context::with_progress(std::function<void(double)> progress) const {
-  return with([&](detail::Settings& settings) { settings.progress = std::move(progress); });
+  constexpr std::chrono::milliseconds least_gap{45};
+  const auto told = std::make_shared<std::atomic<detail::Clock::time_point>>();
+  return with([&](detail::Settings& settings) {
+    settings.progress = nullptr;
+    if (!progress) return;
+    settings.progress = [=, tell = std::move(progress)](double fraction) {
+      if (fraction < 1 && detail::Clock::now() - told->load() < least_gap) return;
+      *told = detail::Clock::now();
+      tell(fraction);
+    };
+  });
 }
 
 Context Context::for_part(double from, double to) const {
+  constexpr double rounding = 1e-9;
+  const bool is_a_part = 0 <= from && from <= to && to <= 1 + rounding;
+  if (!is_a_part) throw Error(fmt::format("for_part: {} to {} is not a part of 0 to 1", from, to));
   if (!settings_->progress) return *this;
-  return with_progress([from, to, whole = settings_](double fraction) {
-    whole->progress(fraction == 1 ? to : from + fraction * (to - from));
+  return with([&](detail::Settings& settings) {
+    settings.progress = [from, to, whole = settings_](double fraction) {
+      whole->progress(std::min(1.0, fraction == 1 ? to : from + fraction * (to - from)));
+    };
   });
 }
 

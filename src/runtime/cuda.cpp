@@ -246,6 +246,8 @@ std::string explain(cudaError_t status) {
 
 }  // namespace
 
+bool is_built_with_cuda() { return true; }
+
 Accelerators find_gpus(const ContextOptions& options) {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);

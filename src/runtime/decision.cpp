@@ -14,7 +14,8 @@ constexpr std::size_t trusted_timings = 2;  // a first one includes loading kern
 constexpr double least_hybrid_gain = 0.07;
 constexpr double trial_ratio = 1.5;           // the model is rarely further off
 constexpr double least_trial_seconds = 2e-4;  // less is not worth finding out
-constexpr double retrial_budget = 0.02;       // of the time, for each device that seems slower
+constexpr double trial_budget = 0.02;         // of the time, for each device that seems slower
+constexpr double free_trial_seconds = 0.03;
 constexpr int fewest_calls_between = 4;
 
 struct Option {
@@ -22,7 +23,7 @@ struct Option {
   double seconds;  // expected
   double hope;     // the least that it might turn out to be
   bool timed;      // at this size
-  bool repeated;   // and by this process
+  Index calls;     // by this process, if it is timed
 };
 
 Paces::Key key_of(const Forecast& forecast, Device device) {
@@ -33,8 +34,7 @@ Option assess(Paces& paces, const Forecast& forecast, Device device, double prio
   const auto found = paces.find(key_of(forecast, device), forecast.size, trusted_timings);
   const double seconds = forecast.seconds(device) * (found ? found->pace : prior_pace);
   const bool timed = found && found->distance == 0;
-  return {device, seconds, timed ? seconds : seconds / trial_ratio, timed,
-          timed && found->fresh >= static_cast<int>(trusted_timings)};
+  return {device, seconds, timed ? seconds : seconds / trial_ratio, timed, timed ? found->fresh : 0};
 }
 
 // The CPU, the GPU, and both unless they are too unequal to gain by it.
@@ -70,11 +70,18 @@ const Option& quickest(const std::vector<Option>& options) {
   return *std::ranges::min_element(options, {}, &Option::seconds);
 }
 
-// For a size that keeps coming back: a device that is not timed yet, and might be better.
+// For a size that keeps coming back: a device that is not timed yet, and might be better. A trial that should
+// lose much time has to be earned by the calls before it.
 const Option* worth_a_trial(const std::vector<Option>& options, const Option& best) {
-  if (!best.repeated) return nullptr;
-  const Option& hopeful = *std::ranges::min_element(options, {}, &Option::hope);
-  return hopeful.hope < best.seconds - least_trial_seconds ? &hopeful : nullptr;
+  if (best.calls < static_cast<Index>(trusted_timings)) return nullptr;
+  const double affordable =
+      free_trial_seconds + trial_budget * static_cast<double>(best.calls) * best.seconds;
+  const Option* hopeful = nullptr;
+  for (const Option& option : options) {
+    const double to_beat = hopeful != nullptr ? hopeful->hope : best.seconds - least_trial_seconds;
+    if (option.hope < to_beat && option.seconds - best.seconds <= affordable) hopeful = &option;
+  }
+  return hopeful;
 }
 
 }  // namespace
@@ -105,7 +112,7 @@ Decision decide(Runtime& runtime, const Forecast& forecast) {
   for (const Option& other : options) {
     if (&other == &best || !other.timed || best.seconds < least_trial_seconds) continue;
     const double claim =
-        std::min(retrial_budget * best.seconds / (other.seconds - best.seconds), 1.0 / fewest_calls_between);
+        std::min(trial_budget * best.seconds / (other.seconds - best.seconds), 1.0 / fewest_calls_between);
     if (runtime.paces().pass_over(key_of(forecast, other.device), forecast.size, claim)) {
       return {other.device, "a trial, to check an old timing: " + compare(options)};
     }

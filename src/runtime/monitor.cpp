@@ -26,12 +26,12 @@ Monitor::~Monitor() {
   }
 }
 
-void Monitor::advance(Index work) {
+void Monitor::advance_by(double work) {
   if (settings_.progress) {
     done_ += work;
     const std::unique_lock lock(telling_, std::try_to_lock);
     if (lock && seconds() >= told_seconds_ + progress_seconds) {
-      const double fraction = static_cast<double>(done_) / static_cast<double>(total_);
+      const double fraction = done_ / static_cast<double>(total_);
       if (fraction < 1) told_fraction_ = std::max(told_fraction_, fraction);
       settings_.progress(told_fraction_);
       told_seconds_ = seconds();

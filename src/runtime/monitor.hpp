@@ -24,11 +24,14 @@ class Monitor {
 
   /// Throws Cancelled if a stop has been requested.
   void check() const {
-    if (settings_.stop.stop_requested()) throw Cancelled();
+    for (const std::stop_token& stop : settings_.stops) {
+      if (stop.stop_requested()) throw Cancelled();
+    }
   }
 
   /// Counts work as done, tells the caller now and then, and checks.
-  void advance(Index work);
+  void advance(Index work) { advance_by(static_cast<double>(work)); }
+  void advance_by(double work);
   /// Forgets the work done. The progress that the caller sees stands still until it has been made up.
   void start_over() { done_ = 0; }
 
@@ -56,7 +59,7 @@ class Monitor {
   const Index total_;
   const Stopwatch stopwatch_;
   const NvtxRange range_;
-  std::atomic<Index> done_ = 0;
+  std::atomic<double> done_ = 0;
   std::mutex telling_;  // guards the next two
   double told_seconds_ = 0;
   double told_fraction_ = 0;

@@ -4,6 +4,8 @@
 
 namespace yoke::detail {
 
+bool is_built_with_cuda() { return false; }
+
 Accelerators find_gpus(const ContextOptions& /*options*/) {
   return {{}, "this yoke was built without CUDA; put nvcc on the PATH and build it in a fresh folder"};
 }

@@ -8,6 +8,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr std::size_t most_timings = 5;
+constexpr std::size_t most_keys = 4096;  // more come only from a name for each task, and teach nothing
 
 double median(std::vector<double> values) {
   std::ranges::sort(values);
@@ -51,12 +52,13 @@ std::optional<double> Paces::typical(const std::string& device) const {
 void Paces::record(const Key& key, SizeClass size, double pace) {
   if (!std::isfinite(pace) || pace <= 0) return;
   const std::scoped_lock lock(mutex_);
+  if (timings_.size() >= most_keys && !timings_.contains(key)) timings_.clear();
   Timings& timings = timings_[key][size];
   // After a trial, the old timings count as one, and so the better of the two prevails.
   if (std::exchange(timings.claim, 0) >= 1) timings.paces = {median(timings.paces)};
   if (timings.paces.size() >= most_timings) timings.paces.erase(timings.paces.begin());
   timings.paces.push_back(pace);
-  timings.fresh = std::min(timings.fresh + 1, static_cast<int>(most_timings));
+  ++timings.fresh;
 }
 
 bool Paces::pass_over(const Key& key, SizeClass size, double claim) {

@@ -34,7 +34,7 @@ class Paces {
     /// The median of the latest few, and of two the lesser: noise only ever slows a run.
     double pace;
     int distance;  ///< From the size asked for, in doublings.
-    int fresh;     ///< How many timings this process has added.
+    Index fresh;   ///< How many timings this process has added.
   };
 
   struct Entry {
@@ -60,7 +60,7 @@ class Paces {
  private:
   struct Timings {
     std::vector<double> paces;
-    int fresh = 0;
+    Index fresh = 0;
     double claim = 0;
   };
 

@@ -6,19 +6,29 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <atomic>
+
+#include "runtime/helped_loops.hpp"
 
 namespace yoke::detail {
 
 struct Pool::Threads {
   explicit Threads(int count) : arena(count) {}
 
-  // Isolated, so that a thread waiting in a nested call does not pick up its caller's other tasks, and so
-  // neither deepens the stack without bound nor meets a lock that it holds.
+  // The arena has one place for a caller, and a second would wait until the first's whole job had ended. So
+  // this returns false, having done nothing, if the place is taken.
+  //
+  // Isolated, so that the caller does not pick up another call's tasks while it waits for its own.
   template <class Work>
-  void run(const Work& work) {
+  bool try_to_run(const Work& work) {
+    if (has_caller.exchange(true)) return false;
+    const auto leave = [](std::atomic<bool>* flag) { *flag = false; };
+    const std::unique_ptr<std::atomic<bool>, decltype(leave)> place(&has_caller);
     arena.execute([&] { tbb::this_task_arena::isolate(work); });
+    return true;
   }
 
+  std::atomic<bool> has_caller = false;
   tbb::task_arena arena;
 };
 
@@ -35,19 +45,21 @@ void Pool::for_each(Index count, const std::function<void(Index)>& body) {
     for (Index k = 0; k < count; ++k) body(k);
     return;
   }
-  own_->run([&] {
+  const bool ran = own_->try_to_run([&] {
     tbb::task_group_context own(tbb::task_group_context::isolated);
     tbb::parallel_for(Index{0}, count, body, own);
   });
+  if (!ran) helped_for_each(*this, count, body);
 }
 
 void Pool::run_tasks(const std::function<void(const Spawn&)>& first) {
-  own_->run([&] {
+  const bool ran = own_->try_to_run([&] {
     tbb::task_group_context own(tbb::task_group_context::isolated);
     tbb::task_group group(own);
     const Spawn spawn = [&group](std::function<void()> task) { group.run(std::move(task)); };
     group.run_and_wait([&] { first(spawn); });
   });
+  if (!ran) helped_tasks(*this, first);
 }
 
 void Pool::offer(const std::function<void()>& task) {

@@ -19,6 +19,6 @@ std::string describe(const Profile::Host& host);
 std::string write_profile(const Profile::Host& host, const StoredProfile& profile);
 
 /// Throws Error, saying why, for a text that is damaged, of another version, or for another host.
-StoredProfile read_profile(const Profile::Host& host, const std::string& text);
+StoredProfile read_profile(const Profile::Host& host, const std::string& contents);
 
 }  // namespace yoke::detail

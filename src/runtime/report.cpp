@@ -30,7 +30,7 @@ Index Report::work_on(DeviceKind kind) const {
   return work;
 }
 
-double Report::share(const DeviceReport& part) const {
+double Report::work_fraction(const DeviceReport& part) const {
   const Index total = work_on(DeviceKind::cpu) + work_on(DeviceKind::gpu) + work_on(DeviceKind::test);
   return total > 0 ? static_cast<double>(part.work) / static_cast<double>(total) : 0;
 }
@@ -73,7 +73,7 @@ std::string to_string(const Report& report) {
       fmt::format("{} in {}: {}\n", to_string(report.device), duration(report.seconds), report.reason);
   for (const DeviceReport& part : report.devices) {
     text += fmt::format("  {} ({}): {:.1f}% of the work, busy for {}, idle for {}",
-                        label(part.kind, part.index), part.name, 100 * report.share(part),
+                        label(part.kind, part.index), part.name, 100 * report.work_fraction(part),
                         duration(part.busy_seconds), duration(report.idle_seconds(part)));
     if (part.kind != DeviceKind::cpu) {
       text += fmt::format(", {} in, {} out", amount(part.bytes_to_device), amount(part.bytes_from_device));

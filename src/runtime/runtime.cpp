@@ -10,7 +10,7 @@ namespace {
 
 constexpr int typical_multiprocessors = 48;
 
-const ContextOptions& checked(const ContextOptions& options) {
+ContextOptions checked(ContextOptions options) {
   const auto check = [](const char* name, Index value) {
     if (value < 0) throw Error(fmt::format("Context: {} is {}, and cannot be negative", name, value));
   };
@@ -38,6 +38,7 @@ const Accelerators& Runtime::accelerators() {
     accelerators_ = std::move(found);
     measured_start_seconds_ = stopwatch.seconds();
     std::vector<DeviceInfo> infos;
+    infos.reserve(accelerators_.list.size());
     for (const auto& accelerator : accelerators_.list) infos.push_back(accelerator->info());
     profile_.confirm(infos);
     ready_ = true;
@@ -69,8 +70,8 @@ void Runtime::start_in_background() {
 }
 
 void Runtime::forgo_gpu(double seconds) {
-  if (seconds > 0 && !accelerators_ready() && (forgone_seconds_ += seconds) >= start_seconds())
-    start_in_background();
+  if (seconds <= 0 || accelerators_ready()) return;
+  if (forgone_seconds_.fetch_add(seconds) + seconds >= start_seconds()) start_in_background();
 }
 
 Accelerator& Runtime::owner(Location location) {

@@ -19,6 +19,8 @@ class Runtime {
   Cpu& cpu() { return cpu_; }
   Profile& profile() { return profile_; }
   Paces& paces() { return profile_.paces(); }
+  /// Those of users' bodies. They go by names that mean nothing to another program, and are never stored.
+  Paces& body_paces() { return body_paces_; }
 
   /// The first call starts CUDA.
   const Accelerators& accelerators();
@@ -51,6 +53,7 @@ class Runtime {
   ContextOptions options_;
   Cpu cpu_;
   Profile profile_;
+  Paces body_paces_;
   std::once_flag once_, background_once_;
   std::atomic<bool> ready_ = false;
   std::atomic<double> forgone_seconds_ = 0;

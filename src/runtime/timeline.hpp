@@ -45,7 +45,7 @@ class Timeline {
   std::map<std::string, std::map<std::string, std::vector<Kept>>> groups_;
   std::map<std::string, std::size_t> texts_;
   std::map<std::thread::id, std::string> threads_;
-  Index count_ = 0;
+  Index count_ = 0, left_out_ = 0;
 };
 
 }  // namespace yoke::detail

@@ -24,7 +24,12 @@ std::string quoted(const std::string& text) {
 void Timeline::add(const std::string& group, const std::string& track, const Event& event,
                    const std::string& remark) {
   const std::scoped_lock lock(mutex_);
-  if (++count_ > most_events) return;
+  // A call is added at its end, and matters most, so calls get some room of their own.
+  if (count_ >= most_events + (remark.empty() ? 0 : most_events / 10)) {
+    ++left_out_;
+    return;
+  }
+  ++count_;
   const auto microseconds = [this](Clock::time_point time) {
     return 1e6 * seconds_between(origin_.start(), time);
   };
@@ -53,7 +58,7 @@ std::string Timeline::json() const {
   std::string out =
       fmt::format(R"({{"otherData":{{"format":"yoke trace","version":{},"events_left_out":{}}},)"
                   R"("displayTimeUnit":"ms","traceEvents":[)",
-                  format_version, std::max<Index>(0, count_ - most_events));
+                  format_version, left_out_);
   const auto write = std::back_inserter(out);
   int id = 0;  // of the latest group or lane
   const auto declare = [&](const char* what, int group, const std::string& name) {
@@ -68,7 +73,7 @@ std::string Timeline::json() const {
     const int group = declare("process", id + 1, group_name);
     for (auto [track, events] : tracks) {
       // Viewers drop events that overlap without nesting, so those go into further lanes.
-      std::ranges::stable_sort(events, {}, &Kept::start);
+      std::ranges::sort(events, {}, &Kept::start);
       std::vector<std::pair<int, double>> lanes;  // each one's id, and the end of its last event
       for (const Kept& event : events) {
         auto lane = std::ranges::find_if(lanes, [&](const auto& each) { return each.second <= event.start; });

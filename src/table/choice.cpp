@@ -58,7 +58,8 @@ Decision Chooser::automatic() {
                              : Decision{Device::cpu, no_kernels};
   }
   if (model_.is_tiny()) return {Device::cpu, "the CPU finishes before a GPU could start"};
-  if (!has_gpu_kernels()) return {Device::cpu, no_kernels};
+  if (!has_gpu_kernels())
+    return {Device::cpu, is_built_with_cuda() ? no_kernels : "this yoke was built without CUDA"};
   Forecast times = forecast();
   times.cpu_pace = cpu_pace();
   return decide(runtime_, times);

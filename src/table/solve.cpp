@@ -8,11 +8,13 @@
 namespace yoke::detail {
 namespace {
 
-Report solve_on(const Context& context, Monitor& monitor, const Problem& problem, Device wanted, void* last,
+// `device` becomes the one that is chosen.
+Report solve_on(const Context& context, Monitor& monitor, const Problem& problem, Device& device, void* last,
                 CandidateSlot& best) {
   const Kernels& kernels = *problem.kernels;
   Chooser chooser(context, problem);
-  Choice choice = chooser.choose(wanted);
+  Choice choice = chooser.choose(device);
+  device = choice.device;
   Report report{choice.device, std::move(choice.reason), 0, {}};
   const Stopwatch stopwatch;
   const std::shared_ptr<void> edge =
@@ -39,14 +41,18 @@ Report solve(const Context& context, Problem& problem, void* last, CandidateSlot
   settle_shape(problem);
   Monitor monitor(context, problem.kernels->name.c_str(), "cells", problem.rows * problem.columns);
   Report report;
+  Device device = context.device();
   try {
-    report = solve_on(context, monitor, problem, context.device(), last, best);
+    report = solve_on(context, monitor, problem, device, last, best);
   } catch (const DeviceError& error) {
     if (context.device() != Device::automatic) throw;
     // The inputs are never written, so starting again is safe. If they lie on a dead GPU, this throws too.
     best = {};
     monitor.start_over();
-    report = solve_on(context, monitor, problem, Device::cpu, last, best);
+    Device cpu = Device::cpu;
+    report = solve_on(context, monitor, problem, cpu, last, best);
+    // That is what the choice has cost, so a GPU that keeps failing is soon tried only now and then.
+    if (device != Device::automatic) Chooser(context, problem).learn(device, monitor.seconds());
     report.reason = "the GPU failed";
     report.notes.push_back(fallback_note(error));
   }

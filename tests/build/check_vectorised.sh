@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks that a RelWithDebInfo build of vectorised.cpp has full-width vector code in each of its four AVX entry
+# Checks that a RelWithDebInfo build of vectorised.cpp has full-width vector code in each of its eight AVX entry
 # points, and that the check fails on a build that has none. Usage: check_vectorised.sh COMPILER INCLUDE_DIR
 set -euo pipefail
 compiler=$1 include=$2
@@ -17,4 +17,4 @@ vectorised_entries() {
 optimised=$(vectorised_entries -O2 -g -DNDEBUG)
 plain=$(vectorised_entries -O0)
 echo "vectorised entry points: $optimised at -O2, $plain at -O0"
-[[ $optimised == 4 && $plain == 0 ]]
+[[ $optimised == 8 && $plain == 0 ]]

@@ -33,6 +33,7 @@ TEST_F(Program, ATraceIsWrittenWholeOrNotAtAllAndNeverOverAnInput) {
   EXPECT_FALSE(exists("t.json"));
   expect_refusal("path grey.pgm --trace nowhere/t.json", 1, "nowhere/t.json: cannot be written");
   expect_refusal("distance --trace a.fa b.txt", 2, "would overwrite a.fa");
+  expect_refusal("dither grey.pgm o.png --trace=./o.png", 2, "would overwrite o.png");
   expect_refusal("distance a.fa --trace -", 2, "needs a file");
 }
 

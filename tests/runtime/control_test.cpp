@@ -77,6 +77,45 @@ TEST(Progress, RisesToOneAcrossTheStepsOfAJob) {
   }
 }
 
+TEST(Progress, ComesFromInsideALongTaskAndNotFromEachShortPart) {
+  std::vector<double> told;
+  const Context context =
+      Context({.threads = 1}).with_progress([&](double fraction) { told.push_back(fraction); });
+  Graph graph;
+  graph.add({.items = 200}, uses(), {[](Chunk chunk) { std::this_thread::sleep_for(1ms * chunk.size()); }});
+  graph.run(context);
+  EXPECT_THAT(told, testing::Contains(testing::AllOf(testing::Gt(0), testing::Lt(1))));
+
+  told.clear();
+  const std::u32string a = U"a";
+  for (int part = 0; part < 1000; ++part)
+    distance(context.for_part(part / 1000.0, (part + 1) / 1000.0), a, a);
+  EXPECT_LT(told.size(), 500U);
+  EXPECT_EQ(told.back(), 1);
+  EXPECT_THROW(context.for_part(0.5, 0.4), Error);
+}
+
+TEST(Stops, AnEarlierTokenStillCounts) {
+  const std::stop_source outer, inner;
+  outer.request_stop();
+  EXPECT_THROW(Jobs({{5, 5}}).run(0, Context().with_stop(outer.get_token()).with_stop(inner.get_token())),
+               Cancelled);
+}
+
+// The long call ends only when the short one has, or after many minutes.
+TEST(Callers, AShortCallDoesNotWaitForALongOne) {
+  const Context context({.device = Device::cpu});
+  const std::u32string a(8'000'000, U'x');
+  std::atomic<bool> is_running = false;
+  const std::jthread other([&](const std::stop_token& stop) {
+    EXPECT_THROW(distance(context.with_stop(stop).with_progress([&](double) { is_running = true; }), a, a),
+                 Cancelled);
+  });
+  while (!is_running) std::this_thread::sleep_for(1ms);
+  const Jobs jobs;
+  for (int which = 0; which < 3; ++which) EXPECT_EQ(jobs.run(which, context).first, jobs.expected(which));
+}
+
 TEST(Progress, AnExceptionFromTheCallbackReachesTheCaller) {
   const Context context = Context({.device = Device::hybrid, .test_devices = {{}}}).with_progress([](double) {
     throw std::range_error("enough");

@@ -70,8 +70,10 @@ TEST_F(Deciding, ManyJobsEarnAStartThatNoneOfThemWaitsFor) {
 TEST_F(Deciding, CorrectsAWrongModel) { EXPECT_EQ(run({1, 0.05, 0.1}, {1, 20, 3}, 8), "ggcccccc"); }
 
 TEST_F(Deciding, TriesACloseRivalOnceASizeRepeats) {
-  EXPECT_EQ(run({1, 1.2, 2}, {1, 0.5, 2}, 8), "ccgggggg");
+  EXPECT_EQ(run({0.1, 0.12, 0.9}, {0.1, 0.05, 0.9}, 8), "ccgggggg");
 }
+
+TEST_F(Deciding, ACostlyTrialHasToBeEarned) { EXPECT_EQ(run({1, 1.2, 9}, {1, 0.5, 9}, 13), "cccccccccgggg"); }
 
 TEST_F(Deciding, CarriesAPaceToOtherSizes) {
   run({1, 0.05, 0.1}, {1, 20, 3}, 4);

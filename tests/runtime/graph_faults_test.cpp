@@ -25,6 +25,12 @@ TEST(GraphFaults, OneOfTwoDevicesMayFail) {
   for (Index step = 0; step < 40; ++step) graph.run(Context({.test_devices = {{}, faulty(1, step)}}));
 }
 
+TEST(GraphFaults, ADeviceThatStartsLateMayFail) {
+  RandomGraph graph(3, 40, 100);
+  for (Index step = 0; step < 20; ++step)
+    graph.run(Context({.test_devices = {{.fail_at = step, .start_up = std::chrono::milliseconds(2)}}}));
+}
+
 TEST(GraphFaults, AForcedDeviceGivesAnError) {
   RandomGraph graph(2, 25, 100);
   for (const Device device : {Device::gpu, Device::hybrid}) {
@@ -47,6 +53,7 @@ TEST(GraphFaults, ACpuOnlyTaskRunsOnce) {
     runs = 0;
     Report report = graph.run(context).report;
     EXPECT_EQ(out[0], 16);
+    EXPECT_EQ(report.work_on(DeviceKind::cpu), report.notes.empty() ? 2 : 6);
     return report;
   });
 }
@@ -66,21 +73,27 @@ TEST(Graph, SaysWhatIsWrongAndAddsNothing) {
   const auto unwritten = graph.temporary<int>(3);
   const auto foreign = other.temporary<int>(3);
   const Task stranger = other.add({}, uses(), {any});
-  graph.add({}, uses(reads(View(ten.data() + 2, 5))), {any});
+  graph.add({}, uses(reads_all(View(ten.data() + 2, 5))), {any});
   const auto expect = [](const char* text, const auto& call) {
     EXPECT_THAT(call, ThrowsMessage<Error>(HasSubstr(text)));
   };
-  expect("task 't': array 1 overlaps", [&] { graph.add({"t"}, uses(writes(more), reads(ten)), {any}); });
-  expect("array 0 overlaps", [&] { graph.add({}, uses(reads(View(ten.data() + 6, 2))), {any}); });
-  expect("no earlier task writes", [&] { graph.add({}, uses(updates(unwritten)), {any}); });
-  expect("another graph", [&] { graph.add({}, uses(writes(foreign)), {any}); });
+  expect("task 't': array 1 overlaps",
+         [&] { graph.add({"t"}, uses(writes_all(more), reads_all(ten)), {any}); });
+  expect("array 0 overlaps", [&] { graph.add({}, uses(reads_all(View(ten.data() + 6, 2))), {any}); });
+  expect("no earlier task writes", [&] { graph.add({}, uses(updates_all(unwritten)), {any}); });
+  expect("another graph", [&] { graph.add({}, uses(writes_all(foreign)), {any}); });
   expect("another graph", [&] { graph.add({}, uses(), {any}, {.after = {stranger}}); });
-  expect("given twice", [&] { graph.add({}, uses(reads(more), writes(more)), {any}); });
+  expect("given twice", [&] { graph.add({}, uses(reads_all(more), writes_all(more)), {any}); });
   expect("only share takes", [&] { graph.add({}, uses(merges<int>([](int) {})), {any}); });
   expect("cannot take -1 seconds", [&] { graph.add({}, uses(), {any}, {.cpu_seconds = -1}); });
+  expect("10 elements, which is not 1 for each of 1 items",
+         [&] { graph.add({}, uses(writes(more)), {any}); });
+  expect("only partly written",
+         [&] { graph.add({}, uses(writes(more, [](Interval items) { return items; })), {any}); });
   expect("cannot have -1 elements", [&] { graph.temporary<int>(-1); });
-  EXPECT_EQ(
-      graph.add({}, uses(writes(View(more.data(), 4)), writes(View(ten.data() + 7, 3))), {any}).number(), 1);
+  EXPECT_EQ(graph.add({}, uses(writes_all(View(more.data(), 4)), writes_all(View(ten.data() + 7, 3))), {any})
+                .number(),
+            1);
   EXPECT_EQ(graph.run(Context()).tasks.size(), 2U);
 }
 

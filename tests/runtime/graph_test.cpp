@@ -31,6 +31,18 @@ TEST_P(Graphs, RandomOnesGiveTheResultOfRunningInOrder) {
   }
 }
 
+TEST(Graph, ASliceIsThatOfItsChunkAsInSharedWork) {
+  const auto in = random_values<int>(100'000, 1, 0, 1000);
+  std::vector<int> out(in.size());
+  const auto by_pointer = [](Chunk chunk, Slice<const int> from, Slice<int> to) {
+    std::copy_n(from.data, 2 * chunk.size(), to.data);
+  };
+  Graph graph;
+  graph.add({.items = 50'000}, uses(reads(in, 2), writes(out, 2)), {by_pointer});
+  graph.run(Context());
+  EXPECT_TRUE(same(out, in));
+}
+
 TEST_P(Graphs, EmptyOnesAndEmptyTasksRun) {
   Graph graph;
   EXPECT_TRUE(graph.run(context()).tasks.empty());

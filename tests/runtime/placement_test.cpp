@@ -19,7 +19,7 @@ Context with_one_device() { return Context({.threads = 1, .test_devices = {{}}})
 DeviceKind kind_for(const TaskOptions& options, Index bytes) {
   const std::vector<char> input(static_cast<std::size_t>(bytes));
   Graph graph;
-  graph.add({}, uses(reads(input)), {any, any}, options);
+  graph.add({}, uses(reads_all(input)), {any, any}, options);
   return graph.run(with_one_device()).tasks[0].kind;
 }
 
@@ -43,7 +43,7 @@ TEST(Placement, AChainsValuesStayOnTheDevice) {
   std::vector<int> values(1000);
   Graph graph;
   for (int k = 0; k < 10; ++k)
-    graph.add({}, uses(updates(values)), {any, any}, {.cpu_seconds = 100, .gpu_seconds = 0});
+    graph.add({}, uses(updates_all(values)), {any, any}, {.cpu_seconds = 100, .gpu_seconds = 0});
   const Report report = graph.run(with_one_device()).report;
   ASSERT_EQ(report.device, Device::gpu);
   EXPECT_EQ(report.devices[0].bytes_to_device, 4000);
@@ -55,11 +55,43 @@ TEST(Placement, TimingsOverruleAWrongGuess) {
   std::vector<int> token(1);
   Graph graph;
   for (int k = 0; k < 6; ++k)
-    graph.add({}, uses(updates(token)), {.cpu = any, .test = slow},
+    graph.add({"slow"}, uses(updates(token)), {.cpu = any, .test = slow},
               {.cpu_seconds = 0.01, .gpu_seconds = 0.001});
   const GraphResult result = graph.run(with_one_device());
   EXPECT_EQ(result.tasks[0].kind, DeviceKind::test);
   EXPECT_EQ(result.tasks[5].kind, DeviceKind::cpu);
+}
+
+TEST(Placement, UnnamedTasksTeachNothingAndNamesAreNotStored) {
+  const Context context = with_one_device();
+  for (const char* name : {"work", "work", "named"}) {
+    Graph graph;
+    graph.add({name}, uses(), {any, any}, {.cpu_seconds = 0.5, .gpu_seconds = 1});
+    EXPECT_EQ(graph.run(context).report.device, Device::cpu);
+  }
+  Graph graph;
+  graph.add({}, uses(), {any, any}, {.cpu_seconds = 1, .gpu_seconds = 0.5});
+  EXPECT_EQ(graph.run(context).report.device, Device::gpu);
+  EXPECT_TRUE(context.runtime().paces().entries().empty());
+}
+
+TEST(Placement, StartsNoDeviceForATaskOffTheLongestChain) {
+  const Context context({.test_devices = {{.start_up = 400ms}}});
+  if (context.threads() < 2) GTEST_SKIP() << "the tasks cannot run side by side";
+  Graph graph;
+  graph.add({}, uses(), {any}, {.cpu_seconds = 1});
+  graph.add({}, uses(), {any, any}, {.cpu_seconds = 0.9, .gpu_seconds = 0});
+  EXPECT_EQ(graph.run(context).report.device, Device::cpu);
+}
+
+TEST(Placement, TheCpuWorksWhileADeviceStarts) {
+  const Context context({.threads = 1, .test_devices = {{.start_up = 1s}}});
+  bool was_ready = true;
+  Graph graph;
+  graph.add({}, uses(), {any, any}, {.cpu_seconds = 100, .gpu_seconds = 0});
+  graph.add({}, uses(), {[&](Chunk /*one*/) { was_ready = context.runtime().accelerators_ready(); }});
+  EXPECT_EQ(graph.run(context).tasks[0].kind, DeviceKind::test);
+  EXPECT_FALSE(was_ready);
 }
 
 TEST(Placement, SpreadsOverSeveralDevices) {

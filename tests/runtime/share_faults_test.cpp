@@ -8,6 +8,7 @@
 #include "runtime/runtime.hpp"
 #include "runtime/share/dealer.hpp"
 #include "support/faults.hpp"
+#include "yoke/runtime/buffer.hpp"
 #include "yoke/runtime/share.hpp"
 
 namespace yoke::test {
@@ -56,7 +57,54 @@ TEST(ShareFaults, TheOtherDevicesGoOnWhenOneFails) {
       Context({.threads = 1, .test_devices = {{.fail_at = 2, .stays_failed = true}, {}}}), 3000);
   ASSERT_EQ(report.devices.size(), 2U);
   EXPECT_EQ(report.devices[1].index, 1);
-  EXPECT_THAT(report.notes, testing::ElementsAre(HasSubstr("the test device failed")));
+  EXPECT_THAT(report.notes,
+              testing::ElementsAre(HasSubstr("finished without test 0, because the test device failed")));
+}
+
+TEST(ShareFaults, AutomaticFetchesItsArraysFromADeviceThatFailsAKernelOrIsFull) {
+  const std::vector<int> table(1000, 3);
+  const auto body = [](Chunk chunk, Slice<const int> threes, Slice<int> out) {
+    for (Index k = chunk.first; k < chunk.end; ++k) out[k] = threes[0] * int(k);
+  };
+  for (const TestDevice& device :
+       {TestDevice{.memory_bytes = 6000}, TestDevice{.fail_at = 1}, TestDevice{.fail_at = 3}}) {
+    const Context context({.test_devices = {device}});
+    const Buffer<int> there(context, 1000, Location::gpu());
+    const Report report =
+        share(context, {.items = 1000}, uses(reads_all(table), writes(there.view())), {body, body});
+    EXPECT_THAT(report.notes, testing::ElementsAre(HasSubstr("finished on the CPU")));
+    std::vector<int> back(1000);
+    copy<int>(context, there.view(), back);
+    for (int k = 0; k < 1000; ++k) ASSERT_EQ(back[std::size_t(k)], 3 * k);
+  }
+}
+
+TEST(Share, AutomaticRemembersADeviceThatIsSlowToAnswer) {
+  const Context context({.threads = 1, .test_devices = {{}}});
+  const auto quick = [](Chunk chunk) { std::this_thread::sleep_for(200us * chunk.size()); };
+  const auto slow = [](Chunk /*chunk*/) { std::this_thread::sleep_for(400ms); };
+  const Work work{.name = "latent", .items = 20};
+  for (int call = 0; call < 2; ++call)
+    share(context.on(Device::hybrid), work, uses(), {.cpu = quick, .test = slow});
+  EXPECT_THAT(share(context, work, uses(), {.cpu = quick, .test = slow}).reason,
+              HasSubstr("for its first few items"));
+}
+
+TEST(Share, ResultsDoNotPileUpBeforeASlowMerge) {
+  using Large = std::array<char, 1 << 20>;
+  std::atomic<Index> made = 0;
+  Index merged = 0, most_waiting = 0;
+  const auto merge = [&](const Large& /*result*/) {
+    std::this_thread::sleep_for(1ms);
+    most_waiting = std::max(most_waiting, made - merged++);
+  };
+  const auto make = [&](Chunk chunk, Slice<Large> /*results*/) {
+    std::this_thread::sleep_for(100us * chunk.size());
+    made += chunk.size();
+  };
+  share(Context({.threads = 2}), {.items = 600}, uses(merges<Large>(merge)), {make});
+  EXPECT_EQ(merged, 600);
+  EXPECT_LT(most_waiting, 300);
 }
 
 TEST(Share, UsesEveryDevice) {
@@ -107,6 +155,7 @@ TEST(Share, SaysWhatIsWrong) {
          [&] { share(context, {.items = 11}, uses(reads(ten)), {any}); });
   expect("arrays 0 and 1 overlap",
          [&] { share(context, {.items = 10}, uses(reads(ten), writes(ten)), {any}); });
+  expect("written whole", [&] { share(context, {}, uses(writes_all(ten)), {any}); });
   expect("null pointer", [&] { share(context, {}, uses(reads(View<int>(nullptr, 1))), {any}); });
   expect("no body for a test device", [&] { share(context.on(Device::hybrid), {}, uses(), {any}); });
   expect("no CPU body", [&] { share(context.on(Device::cpu), {}, uses(), {.test = any}); });

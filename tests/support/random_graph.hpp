@@ -70,13 +70,13 @@ class RandomGraph {
 
   void add(Blend rule, std::size_t a, std::size_t b, std::size_t out, bool cpu_only) {
     const auto read = [&](std::size_t k) {
-      return k < own_count ? reads(own_[k]) : reads(temporaries_[k - own_count]);
+      return k < own_count ? reads_all(own_[k]) : reads_all(temporaries_[k - own_count]);
     };
     const auto write = [&](auto& array) { return rule.updates ? updates(array) : writes(array); };
     Bodies<const std::uint32_t, const std::uint32_t, std::uint32_t> bodies = each_item(rule);
     if (cpu_only) bodies.gpu = bodies.test = nullptr;
     graph_.add(
-        {.name = "blend " + std::to_string(rule.salt), .items = size_},
+        {.items = size_},
         uses(read(a), read(b), out < own_count ? write(own_[out]) : write(temporaries_[out - own_count])),
         bodies, {.cpu_seconds = 1.0, .gpu_seconds = rule.salt % 4 == 0 ? 2.0 : 0.01});
   }

@@ -83,7 +83,7 @@ TEST(Report, CountsTheBytesThatMove) {
   EXPECT_GT(report.devices[0].busy_seconds, 0);
   EXPECT_LE(report.devices[0].busy_seconds, report.seconds);
   EXPECT_THAT(to_string(report), HasSubstr("test 0 (test device): 100.0% of the work"));
-  EXPECT_EQ(report.share(report.devices[0]), 1);
+  EXPECT_EQ(report.work_fraction(report.devices[0]), 1);
   EXPECT_DOUBLE_EQ(report.idle_seconds(report.devices[0]), report.seconds - report.devices[0].busy_seconds);
 }
 

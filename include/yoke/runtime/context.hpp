@@ -63,7 +63,7 @@ class Runtime;
 struct Settings {
   Schedule schedule = Schedule::strips;
   FrontsOptions fronts;
-  std::stop_token stop;
+  std::vector<std::stop_token> stops;
   std::function<void(double)> progress;
   std::optional<Trace> trace;
 };
@@ -82,7 +82,8 @@ class Context {
   /// The same, with another way to run tables.
   Context with_schedule(Schedule schedule, const FrontsOptions& options = {}) const;
 
-  /// The same, with calls that throw Cancelled soon after a stop is requested.
+  /// The same, with calls that throw Cancelled soon after a stop is requested, through this token or an
+  /// earlier one.
   Context with_stop(std::stop_token stop) const;
 
   /// The same, with calls that tell `progress` what fraction they have done: up to 20 times a second, and 1

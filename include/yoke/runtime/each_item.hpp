@@ -4,7 +4,7 @@
 #include "yoke/core/math.hpp"
 #include "yoke/runtime/work.hpp"
 
-namespace yoke {
+namespace yoke {  // NOLINT(modernize-concat-nested-namespaces): not under nvcc
 
 #ifdef __CUDACC__
 namespace detail {

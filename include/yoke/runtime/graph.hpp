@@ -67,7 +67,7 @@ class Graph {
   /// Throws Error, and adds nothing, for an array that overlaps another without being the same, or a
   /// Temporary that is read before it is written.
   template <class... Elements>
-  Task add(Work work, const detail::Uses<Elements...>& uses, std::type_identity_t<Bodies<Elements...>> bodies,
+  Task add(Work work, const Uses<Elements...>& uses, std::type_identity_t<Bodies<Elements...>> bodies,
            const TaskOptions& options = {}) {
     return add_task(std::move(work), uses.list, detail::erase(std::move(bodies)), options);
   }

@@ -39,7 +39,7 @@ struct Report {
   std::vector<std::string> notes{};   ///< What went wrong on the way: a GPU that failed, a profile ignored.
 
   /// A device's part of all the work, from 0 to 1.
-  double share(const DeviceReport& part) const;
+  double work_fraction(const DeviceReport& part) const;
   /// For how long a device had nothing to do.
   double idle_seconds(const DeviceReport& part) const;
 

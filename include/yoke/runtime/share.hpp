@@ -18,7 +18,7 @@ Report share(const Context& context, const Work& work, const std::vector<RawUse>
 /// Throws Error for arrays that do not fit the items or each other, DeviceError if a forced device is missing
 /// or fails, and whatever a body throws.
 template <class... Elements>
-Report share(const Context& context, const Work& work, const detail::Uses<Elements...>& uses,
+Report share(const Context& context, const Work& work, const Uses<Elements...>& uses,
              std::type_identity_t<Bodies<Elements...>> bodies) {
   return detail::share(context, work, uses.list, detail::erase(std::move(bodies)));
 }

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -14,7 +15,7 @@
 
 namespace yoke {
 
-/// Which elements of an array belong to which items, in `share`. A task of a graph gets its arrays whole.
+/// Which elements of an array belong to which items.
 class Layout {
  public:
   /// So many for each item, in order. The last item may have fewer.
@@ -38,7 +39,7 @@ class Layout {
 
 namespace detail {
 
-enum class Access { read, read_all, write, update, merge };
+enum class Access { read, write, update, merge };
 
 /// A Slice with its type erased.
 struct RawSlice : Interval {
@@ -52,8 +53,8 @@ struct RawUse {
   void* data = nullptr;
   Index size = 0;
   Location location = Location::host();
-  Layout layout{};
-  Index graph = 0;  ///< For a Temporary: its graph's serial number, and its own there.
+  std::optional<Layout> layout{};  ///< None if every item may use every element.
+  Index graph = 0;                 ///< For a Temporary: its graph's serial number, and its own there.
   Index temporary = -1;
   std::function<void(RawSlice)> merge{};
 
@@ -67,20 +68,21 @@ struct RawBodies {
   RawBody cpu, gpu, test;
 };
 
-/// A body gets a Slice<Element>.
+}  // namespace detail
+
+/// What `reads` and its kin return. A body gets a Slice<Element> for it.
 template <class Element>
 struct Use {
   static_assert(std::is_trivially_copyable_v<Element> && alignof(Element) <= 64,
                 "an array's elements must be trivially copyable, and aligned to at most 64 bytes");
-  RawUse raw;
+  detail::RawUse raw;
 };
 
+/// What `uses` returns.
 template <class... Elements>
 struct Uses {
-  std::vector<RawUse> list;
+  std::vector<detail::RawUse> list;
 };
-
-}  // namespace detail
 
 /// An array that only a graph's tasks see. It takes memory from its first writer to its last reader.
 template <class T>
@@ -89,9 +91,13 @@ class Temporary {
   Index size() const { return size_; }
 
   /// For yoke's own use.
-  detail::RawUse raw(detail::Access access) const {
-    return {
-        .access = access, .element_bytes = sizeof(T), .size = size_, .graph = graph_, .temporary = number_};
+  detail::RawUse raw(detail::Access access, const std::optional<Layout>& layout) const {
+    return {.access = access,
+            .element_bytes = sizeof(T),
+            .size = size_,
+            .layout = layout,
+            .graph = graph_,
+            .temporary = number_};
   }
 
  private:
@@ -104,25 +110,24 @@ class Temporary {
 namespace detail {
 
 template <Access How, class T>
-using UseOf = Use<std::conditional_t<How == Access::read || How == Access::read_all, const T, T>>;
+using UseOf = Use<std::conditional_t<How == Access::read, const T, T>>;
 
 template <Access How, class T>
-UseOf<How, T> use(Temporary<T> array, const Layout& /*layout*/) {
-  return {array.raw(How)};
+UseOf<How, T> use(Temporary<T> array, const std::optional<Layout>& layout) {
+  return {array.raw(How, layout)};
 }
 
 template <Access How, class T>
-UseOf<How, T> use(View<T> view, Layout layout) {
-  static_assert(How == Access::read || How == Access::read_all || !std::is_const_v<T>,
+UseOf<How, T> use(View<T> view, const std::optional<Layout>& layout) {
+  static_assert(How == Access::read || !std::is_const_v<T>,
                 "writes() and updates() need an array that is not const");
-  return {{How, sizeof(T), const_cast<std::remove_const_t<T>*>(view.data), view.size, view.location,
-           std::move(layout)}};
+  return {{How, sizeof(T), const_cast<std::remove_const_t<T>*>(view.data), view.size, view.location, layout}};
 }
 
 template <Access How, std::ranges::contiguous_range Range>
-auto use(Range&& range, Layout layout) {
+auto use(Range&& range, const std::optional<Layout>& layout) {
   static_assert(std::ranges::borrowed_range<Range>, "the array must outlive the run: give it a name");
-  return detail::use<How>(view_of(range), std::move(layout));
+  return detail::use<How>(view_of(range), layout);
 }
 
 template <class... Elements>
@@ -148,41 +153,53 @@ RawBodies erase(Bodies<Elements...> bodies) {
 
 /// A body reads its items' elements.
 template <class Array>
-auto reads(Array&& array, Layout layout = {}) {
-  return detail::use<detail::Access::read>(std::forward<Array>(array), std::move(layout));
+auto reads(Array&& array, const Layout& layout = {}) {
+  return detail::use<detail::Access::read>(std::forward<Array>(array), layout);
 }
 
 /// A body may read any element. The array goes to each device once.
 template <class Array>
 auto reads_all(Array&& array) {
-  return detail::use<detail::Access::read_all>(std::forward<Array>(array), {});
+  return detail::use<detail::Access::read>(std::forward<Array>(array), std::nullopt);
 }
 
 /// A body writes every one of its items' elements, and reads none that it has not written.
 template <class Array>
-auto writes(Array&& array, Layout layout = {}) {
-  return detail::use<detail::Access::write>(std::forward<Array>(array), std::move(layout));
+auto writes(Array&& array, const Layout& layout = {}) {
+  return detail::use<detail::Access::write>(std::forward<Array>(array), layout);
 }
 
 /// A body reads and writes its items' elements.
 template <class Array>
-auto updates(Array&& array, Layout layout = {}) {
-  return detail::use<detail::Access::update>(std::forward<Array>(array), std::move(layout));
+auto updates(Array&& array, const Layout& layout = {}) {
+  return detail::use<detail::Access::update>(std::forward<Array>(array), layout);
+}
+
+/// In a graph: the task writes every element, whichever of its items does.
+template <class Array>
+auto writes_all(Array&& array) {
+  return detail::use<detail::Access::write>(std::forward<Array>(array), std::nullopt);
+}
+
+/// In a graph: the task may read and write any element.
+template <class Array>
+auto updates_all(Array&& array) {
+  return detail::use<detail::Access::update>(std::forward<Array>(array), std::nullopt);
 }
 
 /// In `share`: a body writes a result for each item, and `merge(result)` gets them one at a time, in the
-/// items' order, whichever device made them. They are not kept.
+/// items' order, whichever device made them. They are not kept. `merge` is copied.
 template <class T, std::invocable<const T&> Merge>
-detail::Use<T> merges(Merge merge) {
+Use<T> merges(Merge merge) {
   const auto each = [merge](detail::RawSlice results) mutable {
     for (Index k = 0; k < results.size(); ++k) merge(static_cast<const T*>(results.data)[k]);
   };
-  return {{.access = detail::Access::merge, .element_bytes = sizeof(T), .merge = each}};
+  return {{.access = detail::Access::merge, .element_bytes = sizeof(T), .layout = Layout(), .merge = each}};
 }
 
 /// The arrays of some bodies, in the order of their parameters.
 template <class... Elements>
-detail::Uses<Elements...> uses(detail::Use<Elements>... each) {
+Uses<Elements...> uses(Use<Elements>... each) {
   return {{std::move(each.raw)...}};
 }
 

@@ -24,7 +24,8 @@ struct Interval {
 
 /// Items that can be done in any order, and at the same time.
 struct Work {
-  std::string name = "work";  ///< For traces and messages. Tasks of one name are taken to cost alike.
+  /// For traces and messages. Work of one name, other than this one, is taken to cost alike.
+  std::string name = "work";
   Index items = 1;
   Index grain = 1;  ///< Every chunk starts at a multiple of this.
   /// For uneven work, if it is known: the cost of all items before this one, in any unit. It is asked for 0

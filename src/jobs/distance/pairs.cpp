@@ -1,7 +1,4 @@
 // Many pairs: short ones side by side on the CPU, and the rest one after another, each on the whole context.
-#include <algorithm>
-#include <numeric>
-
 #include "runtime/stopwatch.hpp"
 #include "yoke/jobs/distance.hpp"
 #include "yoke/runtime/share.hpp"
@@ -25,12 +22,12 @@ bool is_short(Device device, const StringPair& pair) {
 
 DistancesResult distances(const Context& context, std::span<const StringPair> pairs) {
   const detail::Stopwatch stopwatch;
-  std::vector<std::size_t> order(pairs.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto long_ones = std::ranges::stable_partition(
-      order, [&](std::size_t k) { return is_short(context.device(), pairs[k]); });
+  std::vector<std::size_t> order, long_ones;
+  for (std::size_t k = 0; k < pairs.size(); ++k)
+    (is_short(context.device(), pairs[k]) ? order : long_ones).push_back(k);
   // A single pair is better spread over the threads than given to one.
-  const std::size_t short_count = order.size() - long_ones.size() > 1 ? order.size() - long_ones.size() : 0;
+  const std::size_t short_count = order.size() > 1 ? order.size() : 0;
+  order.insert(order.end(), long_ones.begin(), long_ones.end());
   std::vector<double> cost_before{0};
   for (const std::size_t k : order)
     cost_before.push_back(cost_before.back() + cells(pairs[k]) + cells_in_a_call);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/work_checks.hpp"
 #include "yoke/core/math.hpp"
 
 namespace yoke::detail {
@@ -13,14 +14,21 @@ constexpr double guessed_gpu_speed = 2;    // over the CPU's
 constexpr double gpu_task_seconds = 5e-5;  // handing it over, and hearing of its end
 constexpr double transfer_latency_seconds = 1e-5;
 
+double guess_at(const TaskRecord& task, Location place) {
+  return (place.is_host() ? task.cpu_seconds : task.gpu_seconds).value_or(0);
+}
+
 // What a task's time is taken to be in proportion to.
-double amount(const Work& work) {
+double amount(const TaskRecord& task, Location place) {
+  if (const double guess = guess_at(task, place); guess > 0) return guess;
+  const Work& work = task.work;
   const double declared = work.cost_before ? work.cost_before(work.items) - work.cost_before(0) : 0;
   return declared > 0 ? declared : static_cast<double>(std::max<Index>(work.items, 1));
 }
 
 Paces::Key key_of(const TaskRecord& task, Location place) {
-  return {task.work.name, "task on " + std::to_string(place.gpu_index())};
+  return {task.work.name,
+          (guess_at(task, place) > 0 ? "guessed " : "task ") + std::to_string(place.gpu_index())};
 }
 
 }  // namespace
@@ -51,14 +59,16 @@ double Estimates::transfer_seconds(Index bytes) const {
 }
 
 void Estimates::learn(const TaskRecord& task, Location place, double seconds) const {
-  runtime_.paces().record(key_of(task, place), SizeClass::of(task.work.items), seconds / amount(task.work));
+  if (!is_named(task.work)) return;
+  runtime_.body_paces().record(key_of(task, place), SizeClass::of(task.work.items),
+                               seconds / amount(task, place));
 }
 
 std::optional<double> Estimates::timed(const TaskRecord& task, Location place,
                                        std::size_t least_timings) const {
   const auto found =
-      runtime_.paces().find(key_of(task, place), SizeClass::of(task.work.items), least_timings);
-  return found ? std::optional(found->pace * amount(task.work)) : std::nullopt;
+      runtime_.body_paces().find(key_of(task, place), SizeClass::of(task.work.items), least_timings);
+  return found ? std::optional(found->pace * amount(task, place)) : std::nullopt;
 }
 
 }  // namespace yoke::detail

@@ -3,18 +3,29 @@
 #include "runtime/bodies.hpp"
 #include "runtime/share/cpu_crew.hpp"
 #include "runtime/waiting.hpp"
+#include "runtime/work_checks.hpp"
 
 namespace yoke::detail {
+namespace {
+
+std::vector<RawSlice> slices_of(const TaskRecord& task, const Store::Binding& binding, Interval chunk) {
+  std::vector<RawSlice> slices(task.touches.size());
+  for (std::size_t k = 0; k < slices.size(); ++k)
+    slices[k] = slice_of(task.touches[k].use, binding.memory[k].get(), chunk);
+  return slices;
+}
+
+}  // namespace
 
 Executor::Executor(Runtime& runtime, Monitor& monitor, const Tasks& tasks, Store& store, Placer& placer,
-                   GraphResult& result, std::function<void()> before_placing)
+                   GraphResult& result, std::function<bool()> wants_accelerators)
     : runtime_(runtime),
       monitor_(monitor),
       tasks_(tasks),
       store_(store),
       placer_(placer),
       result_(result),
-      before_placing_(std::move(before_placing)) {}
+      wants_accelerators_(std::move(wants_accelerators)) {}
 
 std::optional<DeviceError> Executor::run() {
   helpers_.emplace(runtime_.cpu(), [this] { guard([this] { take_cpu_tasks(false); }); });
@@ -29,18 +40,24 @@ std::optional<DeviceError> Executor::run() {
   for (auto& [gpu, line] : lines_) {
     if (line.thread.joinable()) line.thread.join();
   }
+  if (starter_.joinable()) starter_.join();
   helpers_.reset();
   error_.rethrow();
   return failure_;
 }
 
-double Executor::run_body(Runtime& runtime, const Monitor& monitor, const TaskRecord& task,
-                          const Store::Binding& binding, const Invite& invite) {
+double Executor::run_body(Runtime& runtime, Monitor& monitor, const TaskRecord& task,
+                          const Store::Binding& binding, bool is_progress, const Invite& invite) {
   Dealer dealer(task.work);
-  CpuCrew crew{runtime.cpu(), dealer, monitor, task.work.name.c_str(),
-               [&](Interval chunk) { task.bodies.cpu({chunk, nullptr}, binding.slices.data()); }};
-  // With every core busy, an accelerator's thread would otherwise wait milliseconds for one.
-  crew.after_chunk = [](Interval /*chunk*/) { std::this_thread::yield(); };
+  CpuCrew crew{runtime.cpu(), dealer, monitor, task.work.name.c_str(), [&](Interval chunk) {
+                 task.bodies.cpu({chunk, nullptr}, slices_of(task, binding, chunk).data());
+               }};
+  crew.after_chunk = [&](Interval chunk) {
+    if (is_progress)
+      monitor.advance_by(static_cast<double>(chunk.size()) / static_cast<double>(task.work.items));
+    std::this_thread::yield();  // with every core busy, an accelerator's thread would wait milliseconds for
+                                // one
+  };
   crew.invite = invite;
   crew.run();
   return crew.tally.thread_seconds;
@@ -49,7 +66,7 @@ double Executor::run_body(Runtime& runtime, const Monitor& monitor, const TaskRe
 // Under the lock.
 void Executor::dispatch() {
   if (is_over()) return stop();
-  before_placing_();
+  if (wants_accelerators_ && wants_accelerators_()) start_accelerators();
   for (const auto [task, place] : placer_.place(monitor_.seconds())) {
     if (place.is_host()) {
       cpu_tasks_.push_back(task);
@@ -67,6 +84,29 @@ void Executor::dispatch() {
       line.thread = std::jthread([this, where = place, &line] { guard([&] { feed(where, line); }); });
     }
   }
+}
+
+// Under the lock.
+void Executor::start_accelerators() {
+  wants_accelerators_ = nullptr;
+  const auto use_them = [this] {
+    placer_.use_accelerators(static_cast<int>(runtime_.accelerators().list.size()));
+  };
+  if (runtime_.accelerators_ready()) return use_them();
+  placer_.expect_accelerator(monitor_.seconds() + runtime_.start_seconds());
+  runtime_.start_in_background();
+  starter_ = std::jthread([this, use_them] {
+    guard([&] {
+      wait_until([&] {
+        monitor_.check();
+        const std::scoped_lock lock(mutex_);
+        if (is_over() || !runtime_.accelerators_ready()) return is_over();
+        use_them();
+        dispatch();
+        return true;
+      });
+    });
+  });
 }
 
 // Under the lock.
@@ -132,7 +172,7 @@ void Executor::run_on_cpu(Id task, bool is_caller) {
     caller_wakes_.notify_one();
   };
   const double seconds =
-      run_body(runtime_, monitor_, tasks_.list[task], *binding, is_caller ? Invite() : invite_caller);
+      run_body(runtime_, monitor_, tasks_.list[task], *binding, true, is_caller ? Invite() : invite_caller);
   complete(*binding, start, seconds, is_caller);
 }
 
@@ -144,7 +184,8 @@ void Executor::feed(Location place, Line& line) {
     std::optional<Channel::Times> times;
     working = on_device([&] {
       if (!channel) channel.emplace(runtime_, place, monitor_);
-      if ((times = channel->try_retire())) return;
+      times = channel->try_retire();
+      if (times) return;
       monitor_.check();
       if (const auto task =
               next_for(line, flights.empty() ? std::nullopt : std::optional(waiting.seconds()))) {
@@ -183,10 +224,11 @@ void Executor::launch(Flight& flight, Channel& channel) {
   const TaskRecord& task = tasks_.list[flight.binding.task];
   store_.bind(flight.binding, channel);
   if (task.work.items > 0) {
-    channel.invoke(
-        task.work.name.c_str(), task.work.items,
-        [&body = accelerator_body(runtime_, task.bodies), items = task.work.items,
-         slices = flight.binding.slices](Stream stream) { body({{0, items}, stream}, slices.data()); });
+    channel.invoke(task.work.name.c_str(), task.work.items,
+                   [&body = accelerator_body(runtime_, task.bodies), items = task.work.items,
+                    slices = slices_of(task, flight.binding, {0, task.work.items})](Stream stream) {
+                     body({{0, items}, stream}, slices.data());
+                   });
   }
   store_.download(flight.binding, channel);
   channel.submit();
@@ -206,7 +248,8 @@ void Executor::complete(const Store::Binding& binding, double start, double body
     caller_is_idle_ |= is_caller && cpu_tasks_.empty();
     dispatch();
   }
-  monitor_.advance(1);
+  const bool has_advanced = binding.place.is_host() && tasks_.list[binding.task].work.items > 0;
+  monitor_.advance(has_advanced ? 0 : 1);
 }
 
 }  // namespace yoke::detail

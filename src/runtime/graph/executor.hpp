@@ -17,17 +17,18 @@ class Executor {
  public:
   using Invite = std::function<void(std::function<void()>)>;
 
-  /// `before_placing` is called under the lock that guards the placer.
+  /// `wants_accelerators` is asked before each placing, under the lock that guards the placer, until it says
+  /// yes. They then start, while the CPU works on.
   Executor(Runtime& runtime, Monitor& monitor, const Tasks& tasks, Store& store, Placer& placer,
-           GraphResult& result, std::function<void()> before_placing);
+           GraphResult& result, std::function<bool()> wants_accelerators);
 
   /// Runs until every task has finished, or something has gone wrong and no task runs any more.
   /// Returns an accelerator's failure. Any other exception reaches the caller.
   std::optional<DeviceError> run();
 
   /// Runs a task's CPU body on this thread and those that are free, and returns the sum of their times.
-  static double run_body(Runtime& runtime, const Monitor& monitor, const TaskRecord& task,
-                         const Store::Binding& binding, const Invite& invite = {});
+  static double run_body(Runtime& runtime, Monitor& monitor, const TaskRecord& task,
+                         const Store::Binding& binding, bool is_progress, const Invite& invite = {});
 
  private:
   struct Line {
@@ -42,6 +43,7 @@ class Executor {
 
   bool is_over() const { return stopped_ || placer_.all_finished(); }
   void dispatch();
+  void start_accelerators();
   void stop();
   template <class Step>
   bool on_device(const Step& step);
@@ -59,10 +61,11 @@ class Executor {
   Store& store_;
   Placer& placer_;
   GraphResult& result_;
-  const std::function<void()> before_placing_;
   FirstError error_;
 
   std::mutex mutex_;  // guards the placer, the result, and the rest
+  std::function<bool()> wants_accelerators_;
+  std::jthread starter_;
   std::deque<Id> cpu_tasks_;
   std::function<void()> invitation_;  // for the calling thread, to the latest task that another has started
   std::condition_variable caller_wakes_;

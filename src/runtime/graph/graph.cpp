@@ -25,12 +25,16 @@ class ArrayFinder {
   ArrayFinder(const std::string& where, const Tasks& tasks, Index graph)
       : where_(where), tasks_(tasks), graph_(graph) {}
 
-  Id find(std::size_t number, const RawUse& use) {
-    check_array(where_, number, use);
+  Id find(const Work& work, std::size_t number, const RawUse& use) {
+    check_array(where_, work, number, use);
     const auto refuse = [&](const char* why) {
       throw Error(fmt::format("{}: array {} {}", where_, number, why));
     };
     if (use.access == Access::merge) refuse("is a merges(), which only share takes");
+    if (use.access == Access::write && use.layout) {
+      const Interval written = (*use.layout)({0, work.items});
+      if (written.first > 0 || written.end < use.size) refuse("is only partly written; use updates");
+    }
     Id id = static_cast<Id>(use.temporary);
     if (use.temporary < 0) {
       id = locate(use);
@@ -85,7 +89,7 @@ Id add_value(Tasks& tasks, Id array, Id writer) {
 Touch touch(Tasks& tasks, Id task, Id array, const RawUse& use, std::set<Id>& predecessors) {
   if (tasks.arrays[array].latest == nobody && !tasks.arrays[array].is_temporary)
     add_value(tasks, array, nobody);
-  Touch touch{use.size};
+  Touch touch{use};
   if (const Id old = tasks.arrays[array].latest; old != nobody) {
     Value& value = tasks.values[old];
     predecessors.insert(value.writer);
@@ -135,7 +139,7 @@ Task Graph::add_task(Work work, const std::vector<detail::RawUse>& uses, detail:
   }
   detail::ArrayFinder finder(where, tasks, serial_);
   std::vector<Id> arrays(uses.size());
-  for (std::size_t k = 0; k < uses.size(); ++k) arrays[k] = finder.find(k, uses[k]);
+  for (std::size_t k = 0; k < uses.size(); ++k) arrays[k] = finder.find(work, k, uses[k]);
 
   tasks.arrays.insert(tasks.arrays.end(), finder.added.begin(), finder.added.end());
   tasks.addresses.merge(finder.added_addresses);

@@ -73,6 +73,8 @@ Placer::Placer(Runtime& runtime, const Tasks& tasks, const Store& store, std::ve
 
 std::vector<Placer::Placement> Placer::place(double now) {
   Agenda agenda(now, threads_, accelerators_);
+  if (starts_at_)
+    agenda.devices.front() = {std::max(now, *starts_at_), std::max(now, *starts_at_), accelerator_depth};
   for (const auto& [task, placed] : placed_) {
     const int width = estimates_.width(tasks_.list[task]);
     // A task that is overdue should be as late again.
@@ -120,28 +122,47 @@ void Placer::recall() {
   for (const auto& [task, placed] : std::exchange(placed_, {})) make_ready(task);
 }
 
-// Narrow tasks may run side by side, so together they count only for their part of the threads.
+// A graph takes at least its longest chain, and its work spread over the devices. This compares those bounds.
 double Placer::gpu_saving() const {
-  double sum = 0;
-  double largest = 0;
+  struct Times {
+    double without = 0, with = 0;
+  };
+  std::vector<Times> starts(abilities_.size());
+  Times chain;
+  double fixed_load = 0, moved_load = 0, gpu_load = 0;
   for (Id task = 0; task < abilities_.size(); ++task) {
+    if (is_finished(task)) continue;
     const TaskRecord& record = tasks_.list[task];
-    if (abilities_[task] != Ability::either || is_finished(task) || placed_.contains(task) ||
-        !estimates_.knows_cpu(record)) {
-      continue;
-    }
-    Index bytes = 0;  // the caller's arrays have to travel, and temporaries may not
-    for (const Touch& touch : record.touches) {
-      if (touch.in != nobody && tasks_.values[touch.in].writer == nobody)
-        bytes += tasks_.bytes(touch.in) / std::ssize(tasks_.values[touch.in].readers);
-      if (touch.out != nobody && tasks_.is_result(touch.out)) bytes += tasks_.bytes(touch.out);
-    }
-    const double saving = estimates_.seconds(record, host) - estimates_.seconds(record, Location::gpu()) -
-                          estimates_.transfer_seconds(bytes);
-    sum += std::max(saving, 0.0) * estimates_.width(record) / threads_;
-    largest = std::max(largest, saving);
+    const double cpu = estimates_.seconds(record, host);
+    const bool may_move =
+        abilities_[task] == Ability::either && !placed_.contains(task) && estimates_.knows_cpu(record);
+    const double gpu = may_move ? estimates_.seconds(record, Location::gpu()) +
+                                      estimates_.transfer_seconds(least_traffic(record))
+                                : cpu;
+    (gpu < cpu ? moved_load : fixed_load) += cpu * estimates_.width(record) / threads_;
+    gpu_load += gpu < cpu ? gpu : 0;
+    const Times end{starts[task].without + cpu, starts[task].with + std::min(cpu, gpu)};
+    const auto delay = [&](Times& times) {
+      times = {std::max(times.without, end.without), std::max(times.with, end.with)};
+    };
+    delay(chain);
+    for (const Id successor : record.successors) delay(starts[successor]);
   }
-  return std::max(sum, largest);
+  if (gpu_load == 0) return 0;
+  const double shared_load = (fixed_load + moved_load) * gpu_load / (gpu_load + moved_load);
+  return std::max(chain.without, fixed_load + moved_load) - std::max({chain.with, fixed_load, shared_load});
+}
+
+// The caller's arrays have to travel, once for all their readers. Temporaries may not.
+Index Placer::least_traffic(const TaskRecord& task) const {
+  Index bytes = 0;
+  for (const Touch& touch : task.touches) {
+    if (touch.in != nobody && tasks_.values[touch.in].writer == nobody) {
+      bytes += tasks_.bytes(touch.in) / std::ssize(tasks_.values[touch.in].readers);
+    }
+    if (touch.out != nobody && tasks_.is_result(touch.out)) bytes += tasks_.bytes(touch.out);
+  }
+  return bytes;
 }
 
 std::vector<Id> Placer::candidates() const {

@@ -29,8 +29,15 @@ class Placer {
   Placer(Runtime& runtime, const Tasks& tasks, const Store& store, std::vector<Ability> abilities,
          bool uses_all);
 
-  void use_accelerators(int count) { accelerators_ = count; }
-  int accelerators() const { return accelerators_; }
+  void use_accelerators(int count) {
+    accelerators_ = count;
+    starts_at_.reset();
+  }
+  /// Until `use_accelerators`: one is on its way, and tasks that should finish sooner on it wait for it.
+  void expect_accelerator(double at) {
+    accelerators_ = 1;
+    starts_at_ = at;
+  }
 
   /// The tasks to start now.
   std::vector<Placement> place(double now);
@@ -42,7 +49,7 @@ class Placer {
   bool is_finished(Id task) const { return waiting_for_[task] < 0; }
   bool all_finished() const { return finished_ == tasks_.list.size(); }
 
-  /// How much sooner the unplaced tasks should finish with a GPU, by what is known of them.
+  /// How much sooner the graph should finish with a running GPU, by what is known of its tasks.
   double gpu_saving() const;
 
  private:
@@ -53,6 +60,7 @@ class Placer {
   struct Agenda;
 
   void make_ready(Id task) { ready_[static_cast<std::size_t>(abilities_[task])].insert(task); }
+  Index least_traffic(const TaskRecord& task) const;
   std::vector<Id> candidates() const;
   std::vector<Location> places_for(Id task) const;
 
@@ -63,6 +71,7 @@ class Placer {
   const std::vector<Ability> abilities_;
   const bool uses_all_;
   int accelerators_ = 0;
+  std::optional<double> starts_at_;
   std::vector<Index> waiting_for_;     // each task's unfinished predecessors; -1 once it has finished
   std::array<std::set<Id>, 3> ready_;  // by Ability, so that many of one kind do not hide the others
   std::map<Id, Placed> placed_;

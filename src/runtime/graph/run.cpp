@@ -42,12 +42,13 @@ class GraphRun {
 
   GraphResult run() {
     start();
-    if (const auto failure = execute([this] { consider_gpu(); })) {
+    if (const auto failure = execute([this] { return wants_gpu(); })) {
       recover(*failure);
-      execute([] {});
+      execute({});
     }
     store_.conclude(result_.report);
-    if (placer_.accelerators() == 0) runtime_.forgo_gpu(most_saving_);
+    if (undecided_) runtime_.forgo_gpu(most_saving_);
+    if (has_asked_) result_.report.reason = outcome_of_asking();
 
     Report& report = result_.report;
     const Index on_cpu = report.work_on(DeviceKind::cpu);
@@ -90,23 +91,28 @@ class GraphRun {
   }
 
   // Looking at every task takes a while, so it is done ever more rarely.
-  void consider_gpu() {
-    if (!undecided_) return;
+  bool wants_gpu() {
+    if (!undecided_) return false;
     if (!runtime_.accelerators_ready()) {
-      if (monitor_.seconds() < next_look_) return;
+      if (monitor_.seconds() < next_look_) return false;
       const double saving = placer_.gpu_saving();
       most_saving_ = std::max(most_saving_, saving);
       next_look_ = 1.25 * monitor_.seconds();
-      if (saving <= runtime_.start_seconds()) return;
+      if (saving <= runtime_.start_seconds()) return false;
     }
     undecided_ = false;
-    const auto& [gpus, why_none] = runtime_.accelerators();
-    placer_.use_accelerators(static_cast<int>(gpus.size()));
-    result_.report.reason = gpus.empty() ? "no usable GPU: " + why_none : placed_by_time;
+    return has_asked_ = true;
   }
 
-  std::optional<DeviceError> execute(std::function<void()> before_placing) {
-    return Executor(runtime_, monitor_, tasks_, store_, placer_, result_, std::move(before_placing)).run();
+  std::string outcome_of_asking() const {
+    if (!runtime_.accelerators_ready()) return "the CPU finished while CUDA was starting";
+    const auto& [gpus, why_none] = runtime_.accelerators();
+    return gpus.empty() ? "no usable GPU: " + why_none : placed_by_time;
+  }
+
+  std::optional<DeviceError> execute(std::function<bool()> wants_accelerators) {
+    return Executor(runtime_, monitor_, tasks_, store_, placer_, result_, std::move(wants_accelerators))
+        .run();
   }
 
   // Makes again, on the CPU, the values that only the accelerators held.
@@ -120,14 +126,22 @@ class GraphRun {
     result_.report.notes.push_back(fallback_note(failure));
     placer_.use_accelerators(0);
     placer_.recall();
-    for (const Id task : lost) {
-      const Store::Binding binding = store_.bind_again(task);
-      DeviceReport part = runtime_.cpu().empty_report();
-      part.busy_seconds =
-          Executor::run_body(runtime_, monitor_, tasks_.list[task], binding) / runtime_.cpu().threads();
-      store_.finish_again(binding);
-      add_part(result_.report, part);
-    }
+    for (const Id task : lost) run_again(task);
+  }
+
+  // The task then counts as the CPU's.
+  void run_again(Id task) {
+    TaskReport& record = result_.tasks[task];
+    add_part(result_.report, {record.kind, record.index, "", -1});
+    record = {DeviceKind::cpu, 0, monitor_.seconds()};
+    const Store::Binding binding = store_.bind_again(task);
+    DeviceReport part = runtime_.cpu().empty_report();
+    part.work = 1;
+    part.busy_seconds =
+        Executor::run_body(runtime_, monitor_, tasks_.list[task], binding, false) / runtime_.cpu().threads();
+    store_.finish_again(binding);
+    add_part(result_.report, part);
+    record.end_seconds = monitor_.seconds();
   }
 
   static constexpr const char* placed_by_time = "each task went where it should finish first";
@@ -142,6 +156,7 @@ class GraphRun {
   Placer placer_;
   GraphResult result_;
   bool undecided_ = false;  // whether to use a GPU
+  bool has_asked_ = false;  // for one, along the way
   double next_look_ = 0;
   double most_saving_ = 0;
 };

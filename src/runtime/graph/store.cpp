@@ -15,10 +15,6 @@ std::shared_ptr<void> borrowed(void* memory) {
   return memory != nullptr ? std::shared_ptr<void>(std::shared_ptr<void>(), memory) : allocate_host(0);
 }
 
-RawSlice whole(const Touch& touch, const std::shared_ptr<void>& memory) {
-  return {{0, touch.elements}, memory.get()};
-}
-
 }  // namespace
 
 Store::Store(Runtime& runtime, const Monitor& monitor, const Tasks& tasks,
@@ -51,7 +47,7 @@ Store::Binding Store::bind_on_host(Id task) {
   }
   const std::scoped_lock lock(mutex_);
   for (const Touch& touch : touches) {
-    binding.slices.push_back(whole(touch, binding.memory.emplace_back(memory_for(touch, host))));
+    binding.memory.push_back(memory_for(touch, host));
   }
   return binding;
 }
@@ -69,7 +65,7 @@ void Store::bind(Binding& binding, Channel& channel) {
       lock.lock();
       states_[touch.in].copies[place.gpu_index()] = there;
     }
-    binding.slices.push_back(whole(touch, binding.memory.emplace_back(memory_for(touch, place))));
+    binding.memory.push_back(memory_for(touch, place));
     if (touch.out == nobody) continue;
     const bool is_lasting = states_[touch.out].readers_left > 0 || tasks_.is_result(touch.out);
     const bool relieves = retained_bytes_ > std::max(most_retained_bytes, 4 * tasks_.bytes(touch.out));
@@ -83,7 +79,7 @@ void Store::download(const Binding& binding, Channel& channel) const {
   const std::vector<Touch>& touches = tasks_.list[binding.task].touches;
   for (std::size_t k = 0; k < touches.size(); ++k) {
     if (const auto found = binding.downloads.find(touches[k].out); found != binding.downloads.end()) {
-      channel.download({found->second.get(), binding.slices[k].data, tasks_.bytes(found->first)});
+      channel.download({found->second.get(), binding.memory[k].get(), tasks_.bytes(found->first)});
     }
   }
 }
@@ -144,7 +140,7 @@ Store::Binding Store::bind_again(Id task) {
     if (touch.in != nobody && touch.out != nobody) {
       runtime_.cpu().copy({memory.get(), copy_at(touch.in, host).get(), tasks_.bytes(touch.in)});
     }
-    binding.slices.push_back(whole(touch, binding.memory.emplace_back(memory)));
+    binding.memory.push_back(memory);
   }
   return binding;
 }

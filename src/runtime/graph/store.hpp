@@ -23,8 +23,7 @@ class Store {
   struct Binding {
     Id task;
     Location place;
-    std::vector<RawSlice> slices{};
-    std::vector<std::shared_ptr<void>> memory{};      ///< For each slice.
+    std::vector<std::shared_ptr<void>> memory{};      ///< For each of its arrays.
     std::vector<std::shared_ptr<void>> uploads{};     ///< Both ends of each.
     std::map<Id, std::shared_ptr<void>> downloads{};  ///< Outputs that go to the host at once.
   };

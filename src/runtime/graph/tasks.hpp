@@ -30,7 +30,7 @@ struct Value {
 
 /// One of a task's arrays.
 struct Touch {
-  Index elements;
+  RawUse use;
   Id in = nobody, out = nobody;  ///< The values read and written.
 };
 

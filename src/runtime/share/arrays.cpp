@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "runtime/first_error.hpp"
 #include "runtime/work_checks.hpp"
-#include "yoke/core/math.hpp"
 
 namespace yoke::detail {
 namespace {
+
+constexpr Index most_waiting_bytes = Index{32} << 20;
 
 Index bytes_of(const RawUse& use) { return use.size * use.element_bytes; }
 
@@ -19,17 +21,6 @@ bool overlap(const RawUse& a, const RawUse& b) {
          std::less<>()(first_a, first_b + bytes_of(b)) && std::less<>()(first_b, first_a + bytes_of(a));
 }
 
-void check_layout(const std::string& where, const Work& work, std::size_t number, const RawUse& use) {
-  if (use.access == Access::read_all || use.access == Access::merge || !use.layout.is_regular()) return;
-  const Index each = use.layout.per_item();
-  if (each < 1 || each > highest<Index> / 4 || divide_up(use.size, each) != work.items) {
-    throw Error(fmt::format(
-        "{}: array {} has {} elements, which is not {} for each of {} items{}", where, number, use.size, each,
-        work.items,
-        use.access == Access::read ? "; for a table that every item may read, use reads_all" : ""));
-  }
-}
-
 }  // namespace
 
 SharedArrays::SharedArrays(const std::string& where, const Work& work, const std::vector<RawUse>& uses)
@@ -37,9 +28,14 @@ SharedArrays::SharedArrays(const std::string& where, const Work& work, const std
   for (std::size_t k = 0; k < uses.size(); ++k) {
     if (uses[k].temporary >= 0)
       throw Error(fmt::format("{}: array {} is a Temporary, which only its graph can use", where, k));
-    check_array(where, k, uses[k]);
-    check_layout(where, work, k, uses[k]);
-    merges_ |= uses[k].access == Access::merge;
+    check_array(where, work, k, uses[k]);
+    if (uses[k].is_written() && !uses[k].layout) {
+      throw Error(
+          fmt::format("{}: array {} is written whole, which only a graph's task can do: devices would "
+                      "overwrite each other",
+                      where, k));
+    }
+    if (uses[k].access == Access::merge) result_bytes_ += uses[k].element_bytes;
     for (std::size_t other = 0; other < k; ++other) {
       if ((uses[k].is_written() || uses[other].is_written()) && overlap(uses[k], uses[other])) {
         throw Error(
@@ -55,16 +51,13 @@ Location SharedArrays::home() const {
   return found == uses_.end() ? Location::host() : found->location;
 }
 
-// An output is fetched too if its layout may leave gaps, which `store` would otherwise overwrite.
+// Outputs are fetched too: `store` would otherwise overwrite what no chunk on the host writes.
 void SharedArrays::fetch(Runtime& runtime, const Monitor& monitor, Location keeper, Report& report) {
-  for (std::size_t k = 0; k < uses_.size(); ++k) {
-    RawUse& use = uses_[k];
+  for (RawUse& use : uses_) {
     if (use.location.is_host() || use.location == keeper) continue;
     const std::shared_ptr<void> memory = allocate_host(bytes_of(use));
-    if (use.is_read() || !use.layout.is_regular()) {
-      copy_and_wait(runtime, monitor, {memory.get(), use.data, bytes_of(use)}, Location::host(), use.location,
-                    report);
-    }
+    copy_and_wait(runtime, monitor, {memory.get(), use.data, bytes_of(use)}, Location::host(), use.location,
+                  report);
     mirrors_.push_back({use, memory});
     use.data = memory.get();
     use.location = Location::host();
@@ -82,17 +75,13 @@ void SharedArrays::store(Runtime& runtime, const Monitor& monitor, Report& repor
 
 RawSlice SharedArrays::slice(std::size_t use, Interval chunk) const {
   const RawUse& array = uses_[use];
-  if (array.access == Access::merge) return {chunk, nullptr};
-  const Interval wanted = array.access == Access::read_all ? Interval{0, array.size} : array.layout(chunk);
-  const Index first = std::clamp<Index>(wanted.first, 0, array.size);
-  return {{first, std::clamp(wanted.end, first, array.size)},
-          static_cast<char*>(array.data) + first * array.element_bytes};
+  return array.access == Access::merge ? RawSlice{chunk, nullptr} : slice_of(array, array.data, chunk);
 }
 
 Index SharedArrays::bytes_away_from(Location location, Interval chunk) const {
   Index bytes = 0;
   for (std::size_t k = 0; k < uses_.size(); ++k) {
-    if (uses_[k].access == Access::read_all || uses_[k].location == location) continue;
+    if (!uses_[k].layout || uses_[k].location == location) continue;
     bytes += std::min(slice(k, chunk).size(), Index{1} << 40) * uses_[k].element_bytes;
   }
   return bytes;
@@ -100,31 +89,43 @@ Index SharedArrays::bytes_away_from(Location location, Interval chunk) const {
 
 Index SharedArrays::whole_bytes_away_from(Location location) const {
   Index bytes = 0;
-  for (const RawUse& use : uses_)
-    bytes += use.access == Access::read_all && use.location != location ? bytes_of(use) : 0;
+  for (const RawUse& use : uses_) bytes += !use.layout && use.location != location ? bytes_of(use) : 0;
   return bytes;
 }
 
 Results SharedArrays::room_for_results(Interval chunk) const {
-  Results results(merges_ ? uses_.size() : 0);
+  Results results(result_bytes_ > 0 ? uses_.size() : 0);
   for (std::size_t k = 0; k < results.size(); ++k) {
     if (uses_[k].access == Access::merge) results[k] = allocate_host(chunk.size() * uses_[k].element_bytes);
   }
   return results;
 }
 
-void SharedArrays::deliver(Interval chunk, Results results) {
-  if (!merges_) return;
+void SharedArrays::deliver(Interval chunk, Results&& results, const Monitor& monitor) {
+  if (result_bytes_ == 0) return;
   std::unique_lock lock(mutex_);
-  waiting_.try_emplace(chunk.first, chunk, std::move(results));
-  while (!waiting_.empty() && waiting_.begin()->first == merged_) {
-    const auto [items, ready] = std::move(waiting_.extract(waiting_.begin()).mapped());
+  waiting_[chunk.first] = {chunk, std::move(results)};
+  waiting_items_ += chunk.size();
+  // Only a merge under way is waited for. A chunk that is yet to come may need this very thread.
+  merged_one_.wait(lock,
+                   [this] { return !is_merging_ || waiting_items_ <= most_waiting_bytes / result_bytes_; });
+  while (!is_merging_ && !waiting_.empty() && waiting_.begin()->first == merged_) {
+    const std::pair<Interval, Results> next = std::move(waiting_.extract(waiting_.begin()).mapped());
+    is_merging_ = true;
     lock.unlock();
-    for (std::size_t k = 0; k < uses_.size(); ++k) {
-      if (ready[k]) uses_[k].merge({items, ready[k].get()});
-    }
+    FirstError error;
+    error.guard([&] {
+      monitor.check();
+      for (std::size_t k = 0; k < uses_.size(); ++k) {
+        if (next.second[k]) uses_[k].merge({next.first, next.second[k].get()});
+      }
+    });
     lock.lock();
-    merged_ = items.end;
+    is_merging_ = false;
+    waiting_items_ -= next.first.size();
+    merged_one_.notify_all();
+    error.rethrow();
+    merged_ = next.first.end;
   }
 }
 

@@ -1,6 +1,7 @@
 // The arrays of shared work: which part of each a chunk uses, and the merging of results in order.
 #pragma once
 
+#include <condition_variable>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -24,7 +25,7 @@ class SharedArrays {
 
   /// The first GPU that holds an array, or else the host.
   Location home() const;
-  /// Moves every array that is on a GPU to the host, unless all are on `keeper`. `store` moves them back.
+  /// Moves every array that is on a GPU other than `keeper` to the host. `store` moves them back.
   void fetch(Runtime& runtime, const Monitor& monitor, Location keeper, Report& report);
   void store(Runtime& runtime, const Monitor& monitor, Report& report);
 
@@ -37,7 +38,8 @@ class SharedArrays {
 
   Results room_for_results(Interval chunk) const;
   /// Merges these results, and any that were waiting for them, or keeps them until it is their turn.
-  void deliver(Interval chunk, Results results);
+  /// If merging has fallen far behind, it waits.
+  void deliver(Interval chunk, Results&& results, const Monitor& monitor);
 
  private:
   struct Mirror {
@@ -47,11 +49,14 @@ class SharedArrays {
 
   std::vector<RawUse> uses_;
   std::vector<Mirror> mirrors_;
-  bool merges_ = false;
+  Index result_bytes_ = 0;  // for each item
 
   std::mutex mutex_;  // guards the rest
   std::map<Index, std::pair<Interval, Results>> waiting_;
-  Index merged_ = 0;  // it stands still during a merge, which keeps other threads out
+  Index waiting_items_ = 0;
+  Index merged_ = 0;
+  bool is_merging_ = false;
+  std::condition_variable merged_one_;
 };
 
 }  // namespace yoke::detail

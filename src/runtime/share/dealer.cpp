@@ -55,32 +55,44 @@ Interval Dealer::take(Hand& hand, const Fits& fits) {
   return deal(hand, grains * work_.grain);
 }
 
-// Nothing, if the hand's smallest chunk would end after the others have done all the rest. An accelerator
-// steps aside for any hand, but a thread only for accelerators: threads are all alike.
+// Nothing, if the others will have done all the rest before the hand's smallest chunk could end.
 double Dealer::wanted_cost(const Hand& hand) const {
-  const Appetite& appetite = hand.appetite_;
   const double rest = cost_left();
   const Interval next = left_.front();
-  const double backlog = hand.held_ / hand.rate();
   const double grain = cost({next.first, std::min(next.end, next.first + work_.grain)});
   const double smallest = std::max(grain, hand.knee_) / hand.rate();
-  const Totals others = totals(&hand, !appetite.is_accelerator);
+  const double backlog = hand.held_ / hand.rate();
+  // An accelerator steps aside for any hand, but a thread only for accelerators: threads are all alike.
+  const Totals others = totals(&hand, !hand.appetite_.is_accelerator);
   if (others.rate > 0 && backlog + smallest > (rest + others.held) / others.rate) return 0;
 
   const Totals all = totals(nullptr, false);
-  double seconds =
-      std::clamp(rest / all.rate / appetite.chunks_in_rest, appetite.least_seconds, appetite.most_seconds);
-  // Items may cost far more than those before them, and a chunk cannot be taken back. So a hand takes no more
-  // than the others could match even then.
-  if (const double others_rate = all.rate - hand.rate(); others_rate > 0) {
-    seconds = std::min(seconds, std::max(1 / others_rate / surprise, least_cautious_seconds));
-  }
   const double until_the_end = (rest + all.held) / all.rate - backlog;
-  seconds = std::max(seconds, 2 * hand.knee_ / hand.rate());
-  // While larger chunks take no longer, most of a GPU is idle, and its rate is far below what it could be.
-  if (appetite.is_accelerator && !hand.has_filled_)
-    seconds = std::max(seconds, std::min(until_the_end / 4, appetite.most_seconds));
-  return std::min(std::max(smallest, std::min(seconds, until_the_end)) * hand.rate(), growth * hand.largest_);
+  const double usual = std::min(guided_seconds(hand, rest, all.rate), cautious_seconds(hand, all.rate));
+  const double seconds = std::min(std::max(usual, filling_seconds(hand, until_the_end)), until_the_end);
+  return std::min(std::max(smallest, seconds) * hand.rate(), growth * hand.largest_);
+}
+
+// A part of the time that is left.
+double Dealer::guided_seconds(const Hand& hand, double rest, double total_rate) {
+  const Appetite& appetite = hand.appetite_;
+  return std::clamp(rest / total_rate / appetite.chunks_in_rest, appetite.least_seconds,
+                    appetite.most_seconds);
+}
+
+// Items may cost far more than those before them, and a chunk cannot be taken back. So a hand takes no more
+// than the others could match even then.
+double Dealer::cautious_seconds(const Hand& hand, double total_rate) {
+  const double others_rate = total_rate - hand.rate();
+  return others_rate > 0 ? std::max(1 / others_rate / surprise, least_cautious_seconds) : highest<double>;
+}
+
+// While larger chunks take no longer, most of a GPU is idle, and its rate is far below what it could be. So
+// its chunks grow until they pass that knee, and then stay beyond it.
+double Dealer::filling_seconds(const Hand& hand, double until_the_end) {
+  const double filled = 2 * hand.knee_ / hand.rate();
+  if (!hand.appetite_.is_accelerator || hand.has_filled_) return filled;
+  return std::max(filled, std::min(until_the_end / 4, hand.appetite_.most_seconds));
 }
 
 Interval Dealer::reserve(Hand& hand) {

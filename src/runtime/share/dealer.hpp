@@ -76,6 +76,9 @@ class Dealer {
   double position(Index item) const;
   Totals totals(const Hand* except, bool only_accelerators) const;
   double wanted_cost(const Hand& hand) const;
+  static double guided_seconds(const Hand& hand, double rest, double total_rate);
+  static double cautious_seconds(const Hand& hand, double total_rate);
+  static double filling_seconds(const Hand& hand, double until_the_end);
   Interval deal(Hand& hand, Index items);
 
   const Work& work_;

@@ -31,6 +31,12 @@ bool Enlister::decide() {
   const double whole = static_cast<double>(sharing_.arrays.whole_bytes_away_from(Location::gpu())) /
                        runtime.profile().costs().pageable_bytes_per_second;
   if (left < join_seconds + 2 * whole) return false;
+  // Two timings, since a first one may include loading the kernel.
+  if (const auto latency = runtime.body_paces().find(latency_key(sharing_.work), {}, 2);
+      latency && left < 2 * latency->pace) {
+    reason_ = fmt::format("a GPU has taken {} for its first few items", duration(latency->pace));
+    return false;
+  }
   could_gain_ = !is_bound_by_memory(elapsed + left);
   if (!could_gain_) {
     reason_ = "the CPU finishes before the data could reach a GPU";
@@ -62,7 +68,7 @@ bool Enlister::is_bound_by_memory(double total_seconds) const {
   double staged = 0;
   const std::vector<RawUse>& uses = sharing_.arrays.uses();
   for (std::size_t k = 0; k < uses.size(); ++k) {
-    if (uses[k].access == Access::read_all) continue;
+    if (!uses[k].layout) continue;
     if (gpu != nullptr && uses[k].access != Access::merge && uses[k].access != Access::update &&
         gpu->is_page_locked(uses[k].data)) {
       continue;

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "runtime/bodies.hpp"
+#include "runtime/first_error.hpp"
 #include "runtime/waiting.hpp"
+#include "runtime/work_checks.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -50,34 +52,32 @@ void Feeder::run(bool as_relief) {
 }
 
 bool Feeder::try_to_tend() {
-  const std::unique_lock lock(mutex_, std::try_to_lock);
+  std::unique_lock lock(mutex_, std::try_to_lock);
   if (!lock || is_over_) return false;
-  try {
-    if (!keep_going()) conclude();
-  } catch (...) {
-    sharing_.dealer.close();
-    conclude();
-    throw;
+  std::vector<Flight> landed;
+  FirstError error;
+  error.guard([&] { exchange_chunks(landed); });
+  if (error) sharing_.dealer.close();
+  if (error || failure_ || (flights_.empty() && sharing_.dealer.grains_left() == 0)) conclude();
+  lock.unlock();
+  error.rethrow();
+  for (Flight& flight : landed) {
+    sharing_.arrays.deliver(flight.chunk, std::move(flight.results), sharing_.monitor);
+    sharing_.monitor.advance(flight.chunk.size());
   }
   return true;
 }
 
-bool Feeder::keep_going() {
-  for (;;) {
-    std::optional<Flight> landed;
-    try {
-      if (!channel_) send_whole_arrays();
-      while (!(landed = land()) && flights_.size() < depth && start_chunk()) {
-      }
-    } catch (const DeviceError& error) {
-      if (!sharing_.may_fall_back) throw;
-      failure_ = error;
-      return false;
+// Until one chunk has come back, nothing is known of the device, and it may be far slower than the CPU.
+void Feeder::exchange_chunks(std::vector<Flight>& landed) {
+  try {
+    if (!channel_) send_whole_arrays();
+    for (std::optional<Flight> flight; (flight = land());) landed.push_back(std::move(*flight));
+    while (flights_.size() < (landed_ > 0 ? depth : 1) && start_chunk()) {
     }
-    if (!landed) return !flights_.empty() || sharing_.dealer.grains_left() > 0;
-    // The caller's own code runs here, and what it throws is no failure of the device.
-    sharing_.arrays.deliver(landed->chunk, std::move(landed->results));
-    sharing_.monitor.advance(landed->chunk.size());
+  } catch (const DeviceError& error) {
+    if (!sharing_.may_fall_back) throw;
+    failure_ = error;
   }
 }
 
@@ -85,7 +85,7 @@ void Feeder::send_whole_arrays() {
   Channel& channel = channel_.emplace(sharing_.runtime, location_, sharing_.monitor);
   for (const RawUse& use : sharing_.arrays.uses()) {
     void*& there = whole_.emplace_back(use.data);
-    if (use.access != Access::read_all || use.location == location_) continue;
+    if (use.layout || use.location == location_) continue;
     there = channel.allocate(use.size * use.element_bytes);
     channel.upload({there, use.data, use.size * use.element_bytes});
   }
@@ -116,8 +116,8 @@ void Feeder::send(Flight& flight) {
   std::vector<Copy> downloads;
   for (std::size_t k = 0; k < uses.size(); ++k) {
     RawSlice& slice = slices.emplace_back(sharing_.arrays.slice(k, flight.chunk));
-    if (uses[k].access == Access::read_all) slice.data = whole_[k];
-    if (uses[k].access == Access::read_all || uses[k].location == location_) continue;
+    if (!uses[k].layout) slice.data = whole_[k];
+    if (!uses[k].layout || uses[k].location == location_) continue;
     const Index bytes = slice.size() * uses[k].element_bytes;
     void* host = std::exchange(slice.data, room_for(k, bytes));
     if (uses[k].is_read()) channel_->upload({slice.data, host, bytes});
@@ -145,7 +145,9 @@ std::optional<Feeder::Flight> Feeder::land() {
   flights_.pop_front();
   for (const auto& [memory, copy] : flight.updates) sharing_.runtime.cpu().copy(copy);
   sharing_.dealer.finish(hand_, flight.chunk, times->busy_seconds, times->body_seconds);
-  ++landed_;
+  if (landed_++ == 0 && is_named(sharing_.work)) {
+    sharing_.runtime.body_paces().record(latency_key(sharing_.work), {}, times->body_seconds);
+  }
   report_.work += flight.chunk.size();
   return flight;
 }

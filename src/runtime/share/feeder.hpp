@@ -27,6 +27,9 @@ struct Sharing {
   bool may_fall_back;  ///< Whether the CPU redoes the chunks of an accelerator that fails.
 };
 
+/// Under this, the runtime keeps the seconds of an accelerator's first and smallest chunk.
+inline Paces::Key latency_key(const Work& work) { return {work.name, "first chunk"}; }
+
 class Feeder {
  public:
   Feeder(const Sharing& sharing, Location location);
@@ -59,7 +62,7 @@ class Feeder {
   };
 
   bool try_to_tend();
-  bool keep_going();
+  void exchange_chunks(std::vector<Flight>& landed);
   void send_whole_arrays();
   bool start_chunk();
   void send(Flight& flight);

@@ -10,6 +10,7 @@
 #include "runtime/first_error.hpp"
 #include "runtime/share/cpu_crew.hpp"
 #include "runtime/share/enlister.hpp"
+#include "runtime/wording.hpp"
 #include "runtime/work_checks.hpp"
 
 namespace yoke::detail {
@@ -56,6 +57,7 @@ class Team {
 
   void run(const Cast& cast) {
     const bool has_cpu = cast.device != Device::gpu;
+    may_enlist_ = cast.may_enlist;
     guard([&] {
       if (has_cpu) crew_.reserve();
       for (const Location location : cast.accelerators) {
@@ -69,9 +71,12 @@ class Team {
     threads_.clear();
     error_.rethrow();
 
-    // What a device gave back when it failed after the CPU had finished.
+    // What a device gave back when it failed with no CPU at work.
     may_enlist_ = false;
-    if (sharing_.dealer.grains_left() > 0) crew_.run();
+    if (sharing_.dealer.grains_left() > 0) {
+      sharing_.arrays.fetch(sharing_.runtime, sharing_.monitor, Location::host(), report_);
+      crew_.run();
+    }
     account(cast);
   }
 
@@ -103,7 +108,7 @@ class Team {
       if (arrays.uses()[k].access == Access::merge) slices[k].data = results[k].get();
     }
     sharing_.bodies.cpu({chunk, nullptr}, slices.data());
-    arrays.deliver(chunk, std::move(results));
+    arrays.deliver(chunk, std::move(results), sharing_.monitor);
   }
 
   void after_cpu(Interval chunk) {
@@ -123,17 +128,24 @@ class Team {
     if (cpu.work > 0) add_part(report_, cpu);
     for (const Feeder& feeder : feeders_) {
       if (feeder.report().work > 0) add_part(report_, feeder.report());
-      if (feeder.failure())
-        report_ += Report{.reason = "", .devices = {}, .notes = {fallback_note(*feeder.failure())}};
+      if (feeder.failure()) report_.notes.push_back(note_on(feeder));
     }
-    report_.device = cast.may_enlist && cpu.work < sharing_.work.items ? Device::hybrid : cast.device;
+    report_.device = cast.device;
+    if (sharing_.may_fall_back && cpu.work > 0)
+      report_.device = cpu.work < sharing_.work.items ? Device::hybrid : Device::cpu;
     report_.reason = cast.may_enlist ? enlister_.conclude() : cast.reason;
+  }
+
+  std::string note_on(const Feeder& failed) const {
+    if (feeders_.size() == 1) return fallback_note(*failed.failure());
+    return "finished without " + label(failed.report().kind, failed.report().index) + ", because " +
+           failed.failure()->what();
   }
 
   const Sharing& sharing_;
   Report& report_;
   std::atomic<bool> has_feeders_ = false;
-  bool may_enlist_ = sharing_.may_fall_back;
+  bool may_enlist_ = false;
   Enlister enlister_;
   CpuCrew crew_;
   FirstError error_;
@@ -155,7 +167,13 @@ Report share(const Context& context, const Work& work, const std::vector<RawUse>
   Report report;
   arrays.fetch(runtime, monitor, cast.device == Device::gpu ? arrays.home() : Location::host(), report);
   Dealer dealer(work);
-  const Sharing sharing{runtime, monitor, work, bodies, arrays, dealer, cast.may_enlist};
+  // A chunk that updates an array in a GPU's own memory cannot be done again.
+  const auto is_final = [](const RawUse& use) {
+    return use.access == Access::update && !use.location.is_host();
+  };
+  const bool may_fall_back =
+      context.device() == Device::automatic && bodies.cpu && std::ranges::none_of(uses, is_final);
+  const Sharing sharing{runtime, monitor, work, bodies, arrays, dealer, may_fall_back};
   Team(sharing, report).run(cast);
   arrays.store(runtime, monitor, report);
   monitor.conclude(report);

@@ -36,7 +36,7 @@ std::string name_of(FrontShape shape) {
 }
 
 Index most_switch(const Fronts& fronts) {
-  if (fronts.shape == FrontShape::horizontal || fronts.shape == FrontShape::vertical) return 0;
+  if (fronts.is_straight()) return 0;
   return (fronts.count() - 1) / (fronts.is_l() ? 1 : 2);
 }
 
@@ -52,8 +52,7 @@ Division::Division(const Problem& problem, const Context& context, Device device
 
   if (device == Device::cpu) return;
   if (device == Device::hybrid) phases_ = hybrid_phases(fronts_, context);
-  const bool is_even = name_of(fronts_.shape) == name_of(FrontShape::horizontal);
-  phases_ = {is_even ? 0 : std::min(phases_.t_switch, fronts_.count()),
+  phases_ = {fronts_.is_straight() ? 0 : std::min(phases_.t_switch, fronts_.count()),
              std::min(phases_.t_share, fronts_.widest())};
   shared_ = Span{fronts_.is_l() ? 0 : phases_.t_switch, fronts_.count() - phases_.t_switch}.within(
       {0, fronts_.count()});

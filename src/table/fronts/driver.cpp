@@ -68,14 +68,16 @@ void run_both(const Division& division, CpuFronts& cpu, DeviceFronts& device) {
   for (Index front = 0; front < count || device.first_unfinished() < count;) {
     device.retire();
     const Index next = device.next();
-    const Index limit = std::min(front, device.first_unfinished()) + most_lead;
+    const Index limit = std::min(count, std::min(front, device.first_unfinished()) + most_lead);
+    const bool device_has_its_inputs = front >= next || division.uploaded(next - 1).empty();
+    const bool cpu_has_its_inputs =
+        device.first_unfinished() >= front || division.downloaded(front - 1).empty();
     if (alone.holds(next) && front >= division.shared().first) {
       device.run_alone(alone.end);
       front = std::max(front, alone.end);
-    } else if (next < std::min(count, limit) && (front >= next || division.uploaded(next - 1).empty())) {
+    } else if (next < limit && device_has_its_inputs) {
       device.launch();
-    } else if (front < std::min(count, limit) &&
-               (device.first_unfinished() >= front || division.downloaded(front - 1).empty())) {
+    } else if (front < limit && cpu_has_its_inputs) {
       cpu.compute(front++);
     } else {
       device.wait();
@@ -115,7 +117,7 @@ std::string run_fronts(const Run& run, const Context& context, std::vector<Worke
   if (cpu) cpu->conclude();
   if (other) other->conclude();
 
-  const std::string text = fmt::format("{} {} fronts", fronts.count(), name_of(fronts.shape));
+  std::string text = fmt::format("{} {} fronts", fronts.count(), name_of(fronts.shape));
   if (device != Device::hybrid) return text;
   return fmt::format("{}, with t_switch {} and t_share {}", text, division.phases().t_switch,
                      division.phases().t_share);

@@ -38,6 +38,10 @@ struct Fronts {
 
   YOKE_HD bool is_l() const { return shape == FrontShape::inverted_l || shape == FrontShape::mirrored_l; }
 
+  YOKE_HD bool is_straight() const {
+    return shape == FrontShape::horizontal || shape == FrontShape::vertical;
+  }
+
   YOKE_HD Index count() const {
     if (is_l()) return yoke::min(rows, columns);
     if (shape == FrontShape::anti_diagonal) return rows + columns - 1;
