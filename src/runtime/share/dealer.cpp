@@ -142,6 +142,11 @@ Index Dealer::grains_left() const {
   return closed_ ? 0 : grains;
 }
 
+double Dealer::part_left() const {
+  const std::scoped_lock lock(mutex_);
+  return cost_left();
+}
+
 double Dealer::seconds_left() const {
   const std::scoped_lock lock(mutex_);
   const double rate = totals(nullptr, false).rate;

@@ -63,6 +63,8 @@ class Dealer {
 
   /// Grains that are not handed out.
   Index grains_left() const;
+  /// Their part of the whole cost.
+  double part_left() const;
   /// How long the seated hands should take for them, or 0 while that is unknown.
   double seconds_left() const;
 

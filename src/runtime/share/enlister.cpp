@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runtime/wording.hpp"
 
@@ -27,7 +28,7 @@ bool Enlister::wants_gpus() {
 bool Enlister::decide() {
   Runtime& runtime = sharing_.runtime;
   const double elapsed = stopwatch_.seconds();
-  const double left = sharing_.dealer.seconds_left();
+  const double left = seconds_left(elapsed);
   const double whole = static_cast<double>(sharing_.arrays.whole_bytes_away_from(Location::gpu())) /
                        runtime.profile().costs().pageable_bytes_per_second;
   if (left < join_seconds + 2 * whole) return false;
@@ -44,7 +45,11 @@ bool Enlister::decide() {
   }
   if (!runtime.accelerators_ready()) {
     const double start = runtime.start_seconds();
-    starting_ |= elapsed > watched_part * start && left > start + 2 * whole;
+    // A costly stretch of a short job must not start it. So the pace of all the work so far has to agree,
+    // unless the job has already outlasted a start.
+    const double part_left = sharing_.dealer.part_left();
+    const double agreed = elapsed > start ? left : std::min(left, elapsed * part_left / (1 - part_left));
+    starting_ |= elapsed > watched_part * start && agreed > start + 2 * whole;
     if (starting_) runtime.start_in_background();
     reason_ = starting_
                   ? "the CPU finished while CUDA was starting"
@@ -57,6 +62,16 @@ bool Enlister::decide() {
                          : fmt::format("after {}, the CPU alone had about {} to go", duration(elapsed),
                                        duration(left));
   return !gpus.empty();
+}
+
+// Where cheap and costly items alternate, most threads are deep in a chunk that they took at a cheap item's
+// rate, and the dealer expects too little. So once there is a past to go by, the clock counts instead: the
+// pace of about the last half of the time.
+double Enlister::seconds_left(double elapsed) {
+  const double part_left = sharing_.dealer.part_left();
+  if (elapsed > 1.5 * newer_.seconds) older_ = std::exchange(newer_, {elapsed, part_left});
+  if (older_.seconds < join_seconds || older_.part_left <= part_left) return sharing_.dealer.seconds_left();
+  return part_left * (elapsed - older_.seconds) / (older_.part_left - part_left);
 }
 
 // The CPU has to copy pageable data for a GPU. If it computes as fast as it copies, that gains nothing.

@@ -21,7 +21,12 @@ class Enlister {
   std::string conclude();
 
  private:
+  struct Mark {
+    double seconds = 0, part_left = 1;
+  };
+
   bool decide();
+  double seconds_left(double elapsed);
   bool is_bound_by_memory(double total_seconds) const;
 
   const Sharing& sharing_;
@@ -29,6 +34,7 @@ class Enlister {
   std::atomic<bool> settled_ = false;
   std::mutex mutex_;  // guards the rest
   double next_look_ = 0;
+  Mark older_, newer_;
   bool starting_ = false;
   bool could_gain_ = false;
   std::string reason_ = "the CPU finishes before a GPU could start";
