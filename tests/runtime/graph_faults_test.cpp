@@ -31,6 +31,17 @@ TEST(GraphFaults, ADeviceThatStartsLateMayFail) {
     graph.run(Context({.test_devices = {{.fail_at = step, .start_up = std::chrono::milliseconds(2)}}}));
 }
 
+TEST(GraphFaults, DevicesThatAreOftenFullMayFailToo) {
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    RandomGraph graph(seed, 60, 1024);
+    for (const Index arrays : {3, 4, 5}) {
+      const TestDevice small{.memory_bytes = arrays * 4096};
+      graph.run(Context({.test_devices = {small, small}}));
+      graph.run(Context({.test_devices = {{.memory_bytes = small.memory_bytes, .fail_at = 2 * seed}}}));
+    }
+  }
+}
+
 TEST(GraphFaults, AForcedDeviceGivesAnError) {
   RandomGraph graph(2, 25, 100);
   for (const Device device : {Device::gpu, Device::hybrid}) {

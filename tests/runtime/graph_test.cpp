@@ -90,6 +90,24 @@ TEST_P(Graphs, APipelineMayHoldMoreThanTheDevice) {
   EXPECT_TRUE(same(out, expected));
 }
 
+TEST_P(Graphs, ValuesMoveOutOfADeviceThatIsFull) {
+  constexpr Index size = 50'000;
+  auto values = random_values<int>(40 * size, 1, 0, 1000);
+  std::vector<int> expected = values;
+  for (int& value : expected) value = 9 * value + 4;
+  Graph graph;
+  TaskOptions options;
+  for (int pass = 0; pass < 2; ++pass) {
+    for (Index first = 0; first < std::ssize(values); first += size) {
+      const Task task = graph.add({.items = size}, uses(updates(View(values.data() + first, size))),
+                                  each_item(TriplePlusOne{}), options);
+      if (first + size == std::ssize(values)) options.after = {task};
+    }
+  }
+  graph.run(context());
+  EXPECT_TRUE(same(values, expected));
+}
+
 TEST_P(Graphs, AnExceptionInAnyBodyReachesTheCallerAndStopsWhatFollows) {
   const auto throwing = [](Chunk /*chunk*/) { throw std::range_error("no"); };
   Graph graph;

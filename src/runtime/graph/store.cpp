@@ -56,16 +56,26 @@ void Store::bind(Binding& binding, Channel& channel) {
   const Location place = binding.place;
   std::unique_lock lock(mutex_);
   if (recoverable_) pin_inputs(binding.task);
-  for (const Touch& touch : tasks_.list[binding.task].touches) {
+  const std::vector<Touch>& touches = tasks_.list[binding.task].touches;
+  for (const Touch& touch : touches) {
+    if (touch.in != nobody) binding.held.push_back(copy_at(touch.in, place));  // so that it is not moved out
+  }
+  for (const Touch& touch : touches) {
     if (touch.in != nobody && !states_[touch.in].copies.contains(place.gpu_index())) {
       lock.unlock();
-      const std::shared_ptr<void> source = binding.uploads.emplace_back(on_host(touch.in));
-      const std::shared_ptr<void> there = binding.uploads.emplace_back(allocate(touch.in, place));
+      const std::shared_ptr<void> source = binding.held.emplace_back(on_host(touch.in));
+      const std::shared_ptr<void> there = binding.held.emplace_back(make_room(touch.in, place));
       channel.upload({there.get(), source.get(), tasks_.bytes(touch.in)});
       lock.lock();
-      states_[touch.in].copies[place.gpu_index()] = there;
+      keep(touch.in, place, there);
     }
-    binding.memory.push_back(memory_for(touch, place));
+    if (touch.in == nobody && !is_at_home(touch.out, place)) {
+      lock.unlock();
+      binding.memory.push_back(make_room(touch.out, place));
+      lock.lock();
+    } else {
+      binding.memory.push_back(memory_for(touch, place));
+    }
     if (touch.out == nobody) continue;
     const bool is_lasting = states_[touch.out].readers_left > 0 || tasks_.is_result(touch.out);
     const bool relieves = retained_bytes_ > std::max(most_retained_bytes, 4 * tasks_.bytes(touch.out));
@@ -91,7 +101,7 @@ void Store::finish(const Binding& binding) {
   for (std::size_t k = 0; k < touches.size(); ++k) {
     if (touches[k].in != nobody) --states_[changed.emplace_back(touches[k].in)].readers_left;
     if (touches[k].out != nobody) {
-      states_[changed.emplace_back(touches[k].out)].copies[binding.place.gpu_index()] = binding.memory[k];
+      keep(changed.emplace_back(touches[k].out), binding.place, binding.memory[k]);
     }
   }
   for (const auto& [value, memory] : binding.downloads) states_[value].copies[host.gpu_index()] = memory;
@@ -182,12 +192,7 @@ std::shared_ptr<void> Store::on_host(Id value) {
   if (state.copies.contains(host.gpu_index())) return copy_at(value, host);
   const auto [gpu, source] = *state.copies.begin();
   std::shared_ptr<void> target = room_for(value, host);
-  lock.unlock();
-  Report moved;
-  copy_and_wait(runtime_, monitor_, {target.get(), source.get(), tasks_.bytes(value)}, host,
-                Location::gpu(gpu), moved);
-  lock.lock();
-  moved_ += moved;
+  fetch(lock, {target.get(), source.get(), tasks_.bytes(value)}, Location::gpu(gpu));
   state.copies[host.gpu_index()] = target;
   review({value});
   return target;
@@ -196,6 +201,57 @@ std::shared_ptr<void> Store::on_host(Id value) {
 std::shared_ptr<void> Store::allocate(Id value, Location place) {
   const Index bytes = tasks_.bytes(value);
   return place.is_host() ? allocate_host(bytes) : runtime_.owner(place).allocate(bytes);
+}
+
+bool Store::is_at_home(Id value, Location place) const {
+  const Array& array = tasks_.arrays[tasks_.values[value].array];
+  return !array.is_temporary && array.home == place;
+}
+
+void Store::keep(Id value, Location place, const std::shared_ptr<void>& memory) {
+  states_[value].copies[place.gpu_index()] = memory;
+  if (!place.is_host()) residents_[place.gpu_index()].insert(value);
+}
+
+// An accelerator's memory, for which other values may have to go.
+std::shared_ptr<void> Store::make_room(Id value, Location place) {
+  for (;;) {
+    try {
+      return allocate(value, place);
+    } catch (const DeviceError&) {
+      if (!move_one_out(place)) throw;
+    }
+  }
+}
+
+// Of the values that no task is using, the latest, which should be the last one needed. It goes to memory of
+// its own, since a task elsewhere may start to update the caller's meanwhile.
+bool Store::move_one_out(Location place) {
+  std::unique_lock lock(mutex_);
+  std::set<Id>& residents = residents_[place.gpu_index()];
+  std::erase_if(residents, [&](Id value) { return !states_[value].copies.contains(place.gpu_index()); });
+  const auto is_idle = [&](Id value) { return states_[value].copies.at(place.gpu_index()).use_count() == 1; };
+  const auto found = std::find_if(residents.rbegin(), residents.rend(), is_idle);
+  if (found == residents.rend()) return false;
+  const Id value = *found;
+  if (!copy_at(value, host)) {
+    const std::shared_ptr<void> source = copy_at(value, place);
+    const std::shared_ptr<void> target = allocate(value, host);
+    fetch(lock, {target.get(), source.get(), tasks_.bytes(value)}, place);
+    states_[value].copies.try_emplace(host.gpu_index(), target);
+  }
+  states_[value].copies.erase(place.gpu_index());
+  review({value});
+  return true;
+}
+
+// Copies to the host, without the lock.
+void Store::fetch(std::unique_lock<std::mutex>& lock, const Copy& copy, Location from) {
+  lock.unlock();
+  Report moved;
+  copy_and_wait(runtime_, monitor_, copy, host, from, moved);
+  lock.lock();
+  moved_ += moved;
 }
 
 std::shared_ptr<void> Store::memory_for(const Touch& touch, Location place) {
@@ -207,7 +263,7 @@ std::shared_ptr<void> Store::memory_for(const Touch& touch, Location place) {
 std::shared_ptr<void> Store::room_for(Id value, Location place) {
   const Id id = tasks_.values[value].array;
   const Array& array = tasks_.arrays[id];
-  if (array.is_temporary || array.home != place) return allocate(value, place);
+  if (!is_at_home(value, place)) return allocate(value, place);
   const Id old = std::exchange(occupants_[id], value);
   if (old != value && copy_at(old, place).get() == array.data) evict(old, place);
   return borrowed(array.data);

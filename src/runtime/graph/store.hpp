@@ -1,5 +1,5 @@
-// Where a running graph's values are. A value travels only when a task elsewhere needs it, and its memory is
-// freed after its last reader.
+// Where a running graph's values are. A value travels only when a task elsewhere needs it or its room, and
+// its memory is freed after its last reader.
 //
 // A GPU that fails takes with it the values that it alone holds. Copying every result back would cost more
 // than most tasks do, so the store keeps the way to make them again: an accelerator's task *pins* its inputs
@@ -10,6 +10,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <set>
 
 #include "runtime/channel.hpp"
 #include "runtime/graph/tasks.hpp"
@@ -24,7 +25,7 @@ class Store {
     Id task;
     Location place;
     std::vector<std::shared_ptr<void>> memory{};      ///< For each of its arrays.
-    std::vector<std::shared_ptr<void>> uploads{};     ///< Both ends of each.
+    std::vector<std::shared_ptr<void>> held{};        ///< Its inputs, and both ends of each upload.
     std::map<Id, std::shared_ptr<void>> downloads{};  ///< Outputs that go to the host at once.
   };
 
@@ -71,6 +72,11 @@ class Store {
   std::shared_ptr<void> copy_at(Id value, Location place) const;
   std::shared_ptr<void> on_host(Id value);
   std::shared_ptr<void> allocate(Id value, Location place);
+  bool is_at_home(Id value, Location place) const;
+  void keep(Id value, Location place, const std::shared_ptr<void>& memory);
+  std::shared_ptr<void> make_room(Id value, Location place);
+  bool move_one_out(Location place);
+  void fetch(std::unique_lock<std::mutex>& lock, const Copy& copy, Location from);
   std::shared_ptr<void> memory_for(const Touch& touch, Location place);
   std::shared_ptr<void> room_for(Id value, Location place);
   std::shared_ptr<void> take_over(Id old, Id value, Location place);
@@ -87,6 +93,7 @@ class Store {
 
   mutable std::mutex mutex_;  // guards the rest, but for `fetching`
   std::deque<State> states_;
+  std::map<int, std::set<Id>> residents_;  // by GPU: the values that may have a copy there
   std::vector<Id> occupants_;  // for each array, the value that the caller's memory holds or is about to
   std::vector<Stage> stages_;  // of each task
   Index retained_bytes_ = 0;   // of host memory that only pins keep
