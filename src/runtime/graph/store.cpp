@@ -231,7 +231,7 @@ bool Store::move_one_out(Location place) {
   std::set<Id>& residents = residents_[place.gpu_index()];
   std::erase_if(residents, [&](Id value) { return !states_[value].copies.contains(place.gpu_index()); });
   const auto is_idle = [&](Id value) { return states_[value].copies.at(place.gpu_index()).use_count() == 1; };
-  const auto found = std::find_if(residents.rbegin(), residents.rend(), is_idle);
+  const auto found = std::ranges::find_if(residents.rbegin(), residents.rend(), is_idle);
   if (found == residents.rend()) return false;
   const Id value = *found;
   if (!copy_at(value, host)) {
