@@ -73,6 +73,21 @@ struct Strict {
   }
 };
 
+// No cell or border is zero, and each input tells its own place. The rule divides by zero if it meets
+// anything else.
+struct StrictCells {
+  using Cell = int;
+  using Reads = yoke::Reads<west, north_west, north, north_east>;
+
+  YOKE_HD Cell border(Index i, Index j) const { return int(i + j) % 7 + 1; }
+  YOKE_HD Cell operator()(const auto& at, int x, int y, int input) const {
+    const int matches = int(x == at.i() && y == at.j() && input == 1000 * x + y);
+    return (9973 / at.west() + 9973 / at.north_west() + 9973 / at.north() + 9973 / at.north_east()) /
+               matches % 97 +
+           1;
+  }
+};
+
 // Standard functions that are constexpr work in a rule. Its border has no column n + 1, since it does not
 // read north-east.
 struct Standard {
@@ -163,6 +178,23 @@ TEST_P(Cells, TheRuleIsGivenOnlyRealInputsAndPlaces) {
   const PlainTable plain(rule, {125, 128},
                          [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); });
   EXPECT_EQ(solve(context(), rule, rows(x), columns(y)).last, plain.last());
+}
+
+TEST_P(Cells, BesideTheTableTheRuleIsGivenOnlyCellsAndBordersAndInputsThatMatch) {
+  if (is_real_gpu()) GTEST_SKIP() << "a GPU does not trap a division by zero";
+  for (const Shape shape : {Shape{9, 5}, Shape{13, 70}, Shape{64, 64}, Shape{101, 9}, Shape{150, 333}}) {
+    std::vector<int> x(std::size_t(shape.rows)), y(std::size_t(shape.columns)), input;
+    std::iota(x.begin(), x.end(), 1);
+    std::iota(y.begin(), y.end(), 1);
+    for (const int i : x) {
+      for (const int j : y) input.push_back(1000 * i + j);
+    }
+    const PlainTable plain(StrictCells{}, shape, [&](const auto& at, std::size_t i, std::size_t j) {
+      return StrictCells{}(at, x[i], y[j], input[i * y.size() + j]);
+    });
+    EXPECT_EQ(solve(context(), StrictCells{}, rows(x), columns(y), cells(as_matrix(input, shape))).last,
+              plain.last());
+  }
 }
 
 }  // namespace yoke::test

@@ -78,4 +78,5 @@ std::array<Kernel, 3> kernels() {
 #undef YOKE_AVX512
 #undef YOKE_INLINE
 #undef YOKE_LANES
+#undef YOKE_ROLLED
 #undef YOKE_UNROLL

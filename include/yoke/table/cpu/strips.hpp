@@ -10,6 +10,7 @@
 
 #include "yoke/table/cpu/lanes.hpp"
 #include "yoke/table/cpu/tuning.hpp"
+#include "yoke/table/cpu/turned.hpp"
 
 namespace yoke::detail::cpu {
 
@@ -20,8 +21,10 @@ class Strip {
   static constexpr int lanes = StripShape<P>::lanes;
   static constexpr int depth = StripShape<P>::rows_per_lane;
   static constexpr int chunk = StripShape<P>::chunk;
+  static constexpr int group = StripShape<P>::group;
   static constexpr int lean = P::lean;
   static constexpr int lane_lag = 1 + lean * depth;  // columns between a lane and the next
+  static constexpr int most_lag = lanes * lane_lag;
 
  public:
   static constexpr int height = lanes * depth;
@@ -59,35 +62,62 @@ class Strip {
   }
 
  private:
+  /// What the rule gets, beside the neighbours.
+  struct Arguments {
+    Index row, column;
+    typename P::RowData x;
+    typename P::ColumnInput y;
+    typename P::CellInput input;
+  };
+
+  /// The cells of one step that are inside the table: those of the first `rows` rows that lag the top edge by
+  /// more than `past` columns, and by at most `entered`. g++ vectorises only if these are not members.
+  struct Inside {
+    int rows, past, entered;
+  };
+
   YOKE_INLINE static Index column_of(Index t, int lane, int r) {
     return t - lane * lane_lag - lean * (r + 1);
   }
   YOKE_INLINE static int slot_of(int k, int lane) { return chunk - 1 - k + lane; }
 
+  YOKE_INLINE bool has_groups() const {
+    return lean != 0 && row_count_ > StripShape<P>::scalar_lanes * depth;
+  }
+  // A group may reach past the strip's last row. The rows there repeat it, and nothing is kept of them.
+  YOKE_INLINE int padded_rows() const {
+    return has_groups() ? std::min(height, row_count_ + group * depth) : row_count_;
+  }
+  YOKE_INLINE Index row_of(int q) const { return rows_.first + std::min(q, row_count_ - 1); }
+
   YOKE_INLINE void start() {
     std::memset(static_cast<void*>(&front_), 0, sizeof front_);
-    for (int q = 0; q < row_count_; ++q) {
-      const Cell border = program_.border(rows_.first + q, -1);
+    const int count = padded_rows();
+    for (int q = 0; q < count; ++q) {
+      const Cell border = program_.border(row_of(q), -1);
       front_.west[q % depth].set(q / depth, border);
       if constexpr (lean != 0) front_.before_west[q % depth].set(q / depth, program_.south(border));
     }
-    for (int lane = 0; lane * depth < row_count_; ++lane) {
-      const South corner = program_.south(program_.border(rows_.first + lane * depth - 1, -1));
+    for (int lane = 0; lane * depth < count; ++lane) {
+      const South corner = program_.south(program_.border(row_of(lane * depth - 1), -1));
       front_.above_before.set(lane, corner);
       front_.above_earlier.set(lane, corner);
+      front_.in_flight.set(lane, corner);
     }
   }
 
   YOKE_INLINE void load_rows() {
-    for (int q = 0; q < row_count_; ++q) {
-      x_[q % depth].set(q / depth, program_.row_data(table_, rows_.first + q));
+    const int count = padded_rows();
+    for (int q = 0; q < count; ++q) {
+      x_[q % depth].set(q / depth, program_.row_data(table_, row_of(q)));
+      if constexpr (lean != 0) east_[q % depth].set(q / depth, program_.border(row_of(q), table_.columns));
       if constexpr (given<typename P::Key>) {
         best_key_[q % depth].set(q / depth, P::worst());
         best_step_[q % depth].set(q / depth, -1);
       }
     }
-    input_.clear();
-    output_.clear();
+    input_.clear(has_groups());
+    output_.clear(false);
   }
 
   // Loads what steps t to t + count read.
@@ -107,8 +137,9 @@ class Strip {
         y_[0].set(slot_of(static_cast<int>(j - t), 0), P::column_input(table_, j));
       }
     } else if constexpr (given<typename P::ColumnInput>) {
+      const int rows = padded_rows();
       for (int k = 1 - depth; k < count; ++k) {
-        for (int lane = 0; lane * depth < row_count_; ++lane) {
+        for (int lane = 0; lane * depth < rows; ++lane) {
           y_[k + depth - 1].set(lane, P::column_input(table_, columns.nearest(column_of(t + k, lane, 0))));
         }
       }
@@ -164,6 +195,10 @@ class Strip {
     };
     const int first = reached(depth - 1, columns + lean);
     const int end = std::min(reached(0, -lean), (row_count_ + depth - 1) / depth);
+    if constexpr (lean != 0) {
+      const bool at_side = t >= columns || column_of(t, end - 1, depth - 1) < 0;
+      if (at_side && end - first > StripShape<P>::scalar_lanes) return step_in_groups(t, k, age, first, end);
+    }
     const int first_whole = std::min(reached(0, columns), end);
     const int end_whole = std::max(first_whole, std::min(reached(depth - 1, 0), row_count_ / depth));
     YOKE_LANES
@@ -172,6 +207,43 @@ class Strip {
       if (lane == first_whole) lane = end_whole;
       if (lane < end) broken_lane(t, k, age, lane);
     }
+  }
+
+  // A leaning strip takes long to enter and to leave the table, and a small table has no other steps. So
+  // these run in whole vectors too, which cover the lanes from `first` to `end`.
+  YOKE_INLINE void step_in_groups(Index t, int k, int age, int first, int end) {
+    const auto lag = [](Index columns) { return static_cast<int>(std::clamp<Index>(columns, 0, most_lag)); };
+    const Inside inside{row_count_, lag(t - table_.columns), lag(t)};
+    const Arguments stand_in{rows_.first, 0, x_[0].get(0), P::column_input(table_, 0),
+                             P::template read<typename P::CellInput>(table_.cell_input, rows_.first, 0)};
+    const auto count = static_cast<int>(round_up(end - first, group));
+    const int start = std::min(first, lanes - count);
+    for (int base = start; base < start + count; base += group) {
+      YOKE_LANES
+      for (int lane = 0; lane < group; ++lane) masked_lane(t, k, age, base + lane, inside, stand_in);
+    }
+  }
+
+  // Any lane. Outside the table, the rule gets the arguments of a real cell, and a border takes its result's
+  // place.
+  YOKE_INLINE void masked_lane(Index t, int k, int age, int lane, Inside inside, const Arguments& stand_in) {
+    Above<South> above = enter(k, lane);
+    South last = above.now;
+    YOKE_UNROLL
+    for (int r = 0; r < depth; ++r) {
+      const int lag = lane * lane_lag + r + 1;
+      const bool exists = lane * depth + r < inside.rows;
+      const bool live = both(exists, both(lag > inside.past, lag <= inside.entered));
+      const Arguments own = arguments(stand_in.row, t, k, lane, r);
+      const Arguments real{cpu::blend(live, own.row, stand_in.row),
+                           cpu::blend(live, own.column, stand_in.column), cpu::blend(live, own.x, stand_in.x),
+                           cpu::blend(live, own.y, stand_in.y), cpu::blend(live, own.input, stand_in.input)};
+      const Cell made = compute(above, real, k, age, lane, r, live);
+      const Cell border = cpu::blend(lag <= inside.past, east_[r].get(lane), front_.west[r].get(lane));
+      pass_down(above, r, lane, cpu::blend(live, made, border));
+      last = cpu::blend(exists, above.now, last);
+    }
+    window_.set(slot_of(k, lane), last);
   }
 
   // A lane whose rows are all inside the table.
@@ -186,7 +258,8 @@ class Strip {
   YOKE_INLINE void broken_lane(Index t, int k, int age, int lane) {
     Above<South> above = enter(k, lane);
     const int rows = std::min(depth, row_count_ - lane * depth);
-    _Pragma("GCC unroll 1") for (int r = 0; r < rows; ++r) {
+    YOKE_ROLLED
+    for (int r = 0; r < rows; ++r) {
       const Index column = column_of(t, lane, r);
       if (lean == 0 || (column >= 0 && column < table_.columns)) {
         pass_down(above, r, lane, compute(above, t, k, age, lane, r));
@@ -206,16 +279,27 @@ class Strip {
     return above;
   }
 
-  YOKE_INLINE Cell compute(const Above<South>& above, Index t, int k, int age, int lane, int r) {
+  YOKE_INLINE Arguments arguments(Index first_row, Index t, int k, int lane, int r) const {
     const auto y = lean != 0 ? y_[lean * (k - r + depth - 1)].get(lane) : y_[0].get(slot_of(k, lane));
-    const Cell cell = program_.compute(front_.west[r].get(lane), above, rows_.first + lane * depth + r,
-                                       column_of(t, lane, r), x_[r].get(lane), y, input_.get(k, r, lane));
+    return {first_row + lane * depth + r, column_of(t, lane, r), x_[r].get(lane), y, input_.get(k, r, lane)};
+  }
+
+  YOKE_INLINE Cell compute(const Above<South>& above, Index t, int k, int age, int lane, int r) {
+    return compute(above, arguments(rows_.first, t, k, lane, r), k, age, lane, r, true);
+  }
+
+  // A cell that is not `live` is not ranked, and its output is never stored.
+  YOKE_INLINE Cell compute(const Above<South>& above, const Arguments& at, int k, int age, int lane, int r,
+                           bool live) {
+    const Cell cell =
+        program_.compute(front_.west[r].get(lane), above, at.row, at.column, at.x, at.y, at.input);
     if constexpr (given<typename P::Output>) output_.set(k, r, lane, program_.project(cell));
     if constexpr (given<typename P::Key>) {
       const auto key = program_.rank.key(cell);
       const auto best = best_key_[r].get(lane);
-      best_step_[r].set(lane, where(P::beats(key, best), age, best_step_[r].get(lane)));
-      best_key_[r].set(lane, where(P::beats(key, best), key, best));
+      const bool better = both(live, P::beats(key, best));
+      best_step_[r].set(lane, where(better, age, best_step_[r].get(lane)));
+      best_key_[r].set(lane, where(better, key, best));
     }
     return cell;
   }
@@ -244,6 +328,7 @@ class Strip {
   }
 
   Front front_;
+  Lanes<std::conditional_t<lean != 0, Cell, None>, lanes> east_[depth];  // the right border
   Lanes<South, chunk + lanes> window_;
   Lanes<typename P::RowData, lanes> x_[depth];
   // Without a lean, the column inputs slide with the window. With one, they have a line for each step.

@@ -12,6 +12,10 @@ struct StripShape {
   /// Several vectors' worth, so that a lane's value has left the store buffer before the next lane loads it.
   static constexpr int lanes = P::cell_traffic > 0 ? 32 : 64;
   static constexpr int rows_per_lane = P::cell_traffic > 0 || sizeof(typename P::Cell) > 16 ? 4 : 8;
+  /// Where a leaning strip crosses a side of the table, its lanes run in masked groups of so many, unless
+  /// there are no more than `scalar_lanes`.
+  static constexpr int group = 8;
+  static constexpr int scalar_lanes = 2;
   /// Steps between refills of the strip's buffers, which should stay in the first-level cache.
   static constexpr int chunk = P::cell_traffic == 0 ? 256 : P::cell_traffic <= 4 ? 64 : 32;
 };
