@@ -10,7 +10,8 @@
 namespace yoke::detail {
 namespace {
 
-// Three launches may be in flight when a call is cancelled. A rule that has not been timed may be heavy.
+// A cancellation waits for the launches in flight. A rule that has not been timed may be heavy.
+constexpr double launches_in_flight = 3;
 constexpr double launch_seconds = 0.15;
 constexpr double untimed_launch_seconds = 0.02;
 constexpr Index most_rounds = 8;
@@ -178,8 +179,9 @@ Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_r
 
 Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells) {
   const double most_seconds = worker.is_measured ? launch_seconds : untimed_launch_seconds;
-  const double share =
-      std::min(1.0, most_seconds / model.seconds(worker, cells.rows.size(), cells.columns.size()));
+  const double part = most_seconds / model.seconds(worker, cells.rows.size(), cells.columns.size());
+  // Cutting a band at all costs about 4%, and frees the device no sooner if all its parts would be in flight.
+  const double share = part * launches_in_flight >= 1 ? 1 : part;
   const Index most = std::max<Index>(1, static_cast<Index>(share * static_cast<double>(cells.cells())));
   return worker.traffic > 0 ? std::min(most, streamed_bytes / worker.traffic) : most;
 }
