@@ -2,11 +2,11 @@
 #pragma once
 
 #include <map>
-#include <mutex>
 #include <string>
 #include <thread>
 #include <vector>
 
+#include "runtime/brief_mutex.hpp"
 #include "runtime/stopwatch.hpp"
 #include "yoke/core/config.hpp"
 
@@ -41,7 +41,7 @@ class Timeline {
   std::size_t intern(const std::string& text);
 
   const Stopwatch origin_;
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   std::map<std::string, std::map<std::string, std::vector<Kept>>> groups_;
   std::map<std::string, std::size_t> texts_;
   std::map<std::thread::id, std::string> threads_;

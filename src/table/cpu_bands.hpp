@@ -2,11 +2,11 @@
 #pragma once
 
 #include <functional>
-#include <mutex>
 #include <queue>
 #include <tuple>
 #include <vector>
 
+#include "runtime/brief_mutex.hpp"
 #include "table/band_progress.hpp"
 
 namespace yoke::detail {
@@ -57,7 +57,7 @@ class CpuBands {
   Index tile_steps_;
   std::vector<std::size_t> first_strips_;  // of each band
 
-  std::mutex mutex_;  // guards the rest
+  BriefMutex mutex_;  // guards the rest
   std::vector<Strip> strips_;
   std::priority_queue<Ready, std::vector<Ready>, std::greater<>> ready_;
   CandidateSlot best_{};
