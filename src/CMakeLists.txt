@@ -32,6 +32,7 @@ set(engine_sources
   runtime/share/dealer.cpp
   runtime/share/enlister.cpp
   runtime/share/feeder.cpp
+  runtime/share/knee.cpp
   runtime/share/share.cpp
   runtime/test_device.cpp
   runtime/trace.cpp

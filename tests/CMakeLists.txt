@@ -23,6 +23,7 @@ add_executable(yoke_tests ${recurrences}
   jobs/dither_test.cpp
   jobs/path_test.cpp
   runtime/control_test.cpp
+  runtime/dealer_test.cpp
   runtime/decision_test.cpp
   runtime/graph_faults_test.cpp
   runtime/manners_test.cpp

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "runtime/runtime.hpp"
-#include "runtime/share/dealer.hpp"
 #include "support/faults.hpp"
 #include "yoke/runtime/buffer.hpp"
 #include "yoke/runtime/share.hpp"
@@ -159,58 +158,6 @@ TEST(Share, SaysWhatIsWrong) {
   expect("null pointer", [&] { share(context, {}, uses(reads(View<int>(nullptr, 1))), {any}); });
   expect("no body for a test device", [&] { share(context.on(Device::hybrid), {}, uses(), {any}); });
   expect("no CPU body", [&] { share(context.on(Device::cpu), {}, uses(), {.test = any}); });
-}
-
-// The dealer against a simulated clock. It returns the efficiency, and the sizes of the accelerator's chunks.
-std::pair<double, std::vector<Index>> simulate(const std::function<double(Index)>& cost,
-                                               double accelerator_rate) {
-  constexpr Index items = 200'000;
-  constexpr int threads = 8;
-  constexpr double thread_rate = 1e5;
-  std::vector<double> before{0};
-  for (Index item = 0; item < items; ++item) before.push_back(before.back() + cost(item));
-  const Work work{.items = items};
-  detail::Dealer dealer(work);
-  struct Taker {
-    detail::Dealer::Hand* hand;
-    Interval chunk;
-    double seconds;
-  };
-  std::multimap<double, Taker> by_end;
-  detail::Dealer::Hand* accelerator = &dealer.seat({8, 2e-4, 0.05, 6, true});
-  by_end.emplace(0, Taker{accelerator, {}, 0});
-  for (int k = 0; k < threads; ++k) by_end.emplace(0, Taker{&dealer.seat({1, 3e-5, 4e-4, 4, false}), {}, 0});
-  std::vector<Index> sizes;
-  double now = 0;
-  while (!by_end.empty()) {
-    auto [hand, chunk, seconds] = by_end.begin()->second;
-    now = by_end.extract(by_end.begin()).key();
-    if (!chunk.empty()) dealer.finish(*hand, chunk, seconds, seconds);
-    chunk = dealer.take(*hand, [](Interval /*chunk*/) { return true; });
-    if (chunk.empty()) {
-      dealer.leave(*hand);
-      continue;
-    }
-    seconds = (before[std::size_t(chunk.end)] - before[std::size_t(chunk.first)]) /
-              (hand == accelerator ? accelerator_rate : thread_rate);
-    if (hand == accelerator) sizes.push_back(chunk.size());
-    by_end.emplace(now + seconds, Taker{hand, chunk, seconds});
-  }
-  EXPECT_EQ(dealer.grains_left(), 0);
-  return {before.back() / (threads * thread_rate + accelerator_rate) / now, sizes};
-}
-
-TEST(Dealer, ChunksShrinkAndAllFinishTogetherWhateverTheCostsAndRates) {
-  const std::vector<std::function<double(Index)>> costs{
-      [](Index) { return 1.0; }, [](Index item) { return item < 190'000 ? 1.0 : 100.0; },
-      [](Index item) { return item < 10'000 ? 100.0 : 1.0; },
-      [](Index item) { return item / 5000 % 7 == 3 ? 100.0 : 1.0; }};
-  for (const auto& cost : costs) {
-    for (const double rate : {1e4, 8e5, 3e7}) EXPECT_GT(simulate(cost, rate).first, 0.95) << rate;
-  }
-  const std::vector<Index> sizes = simulate(costs[0], 8e5).second;
-  EXPECT_TRUE(std::is_sorted(std::ranges::max_element(sizes), sizes.end(), std::greater<>()));
-  EXPECT_LT(10 * sizes.back(), std::ranges::max(sizes));
 }
 
 }  // namespace

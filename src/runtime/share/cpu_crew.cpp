@@ -7,19 +7,9 @@
 #include "runtime/helpers.hpp"
 
 namespace yoke::detail {
-namespace {
-
-// Short chunks let a thread soon help with a copy, see a cancellation, or meet items that cost far more.
-constexpr Dealer::Appetite thread_appetite{.first_items = 1,
-                                           .least_seconds = 3e-5,
-                                           .most_seconds = 4e-4,
-                                           .chunks_in_rest = 4,
-                                           .is_accelerator = false};
-
-}  // namespace
 
 void CpuCrew::reserve() {
-  first_hand = &dealer.seat(thread_appetite);
+  first_hand = &dealer.seat(Dealer::thread_appetite());
   reserved = dealer.reserve(*first_hand);
 }
 
@@ -30,7 +20,7 @@ void CpuCrew::run() {
   const auto work = [&](Dealer::Hand* hand, Interval chunk) noexcept {
     Tally own;
     error.guard([&] {
-      if (hand == nullptr) hand = &dealer.seat(thread_appetite);
+      if (hand == nullptr) hand = &dealer.seat(Dealer::thread_appetite());
       const Dealer::Fits any = [](Interval /*chunk*/) { return true; };
       if (chunk.empty()) chunk = dealer.take(*hand, any);
       for (; !chunk.empty(); chunk = dealer.take(*hand, any)) {

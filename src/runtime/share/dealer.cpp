@@ -9,7 +9,6 @@ namespace yoke::detail {
 namespace {
 
 constexpr double growth = 8;
-constexpr double flat = 1.5, jitter_seconds = 1e-5;  // a time within these of the latency is no longer
 constexpr double surprise = 256;
 constexpr double least_cautious_seconds = 8e-5;
 constexpr double memory = 0.5;         // the weight of a hand's earlier chunks in its rate
@@ -18,7 +17,27 @@ constexpr Index most_first_part = 64;  // a first chunk is at most this fraction
 
 }  // namespace
 
-Dealer::Dealer(const Work& work) : work_(work) {
+// Short chunks let a thread soon help with a copy, see a cancellation, or meet items that cost far more.
+Dealer::Appetite Dealer::thread_appetite() {
+  return {.first_items = 1,
+          .lanes = 1,
+          .least_seconds = 3e-5,
+          .most_seconds = 4e-4,
+          .chunks_in_rest = 4,
+          .is_accelerator = false};
+}
+
+// Three chunks of the longest kind still end soon after a cancellation.
+Dealer::Appetite Dealer::accelerator_appetite(Index processors) {
+  return {.first_items = 8 * processors,
+          .lanes = 128 * processors,
+          .least_seconds = 2e-4,
+          .most_seconds = 0.05,
+          .chunks_in_rest = 6,
+          .is_accelerator = true};
+}
+
+Dealer::Dealer(const Work& work, std::function<double()> clock) : work_(work), clock_(std::move(clock)) {
   if (work.items > 0) left_.push_back({0, work.items});
   if (!work.cost_before) return;
   first_cost_ = work.cost_before(0);
@@ -57,19 +76,17 @@ Interval Dealer::take(Hand& hand, const Fits& fits) {
 
 // Nothing, if the others will have done all the rest before the hand's smallest chunk could end.
 double Dealer::wanted_cost(const Hand& hand) const {
+  const auto seconds_for = [&](Index items) { return cost_of_next(items) / hand.rate(); };
   const double rest = cost_left();
-  const Interval next = left_.front();
-  const double grain = cost({next.first, std::min(next.end, next.first + work_.grain)});
-  const double smallest = std::max(grain, hand.knee_) / hand.rate();
+  const double smallest = seconds_for(std::max(work_.grain, hand.knee_.items()));
   const double backlog = hand.held_ / hand.rate();
-  // An accelerator steps aside for any hand, but a thread only for accelerators: threads are all alike.
-  const Totals others = totals(&hand, !hand.appetite_.is_accelerator);
+  const Totals others = rivals_of(hand);
   if (others.rate > 0 && backlog + smallest > (rest + others.held) / others.rate) return 0;
 
-  const Totals all = totals(nullptr, false);
+  const Totals all = totals();
   const double until_the_end = (rest + all.held) / all.rate - backlog;
   const double usual = std::min(guided_seconds(hand, rest, all.rate), cautious_seconds(hand, all.rate));
-  const double seconds = std::min(std::max(usual, filling_seconds(hand, until_the_end)), until_the_end);
+  const double seconds = std::min(std::max(usual, seconds_for(hand.knee_.floor())), until_the_end);
   return std::min(std::max(smallest, seconds) * hand.rate(), growth * hand.largest_);
 }
 
@@ -87,14 +104,6 @@ double Dealer::cautious_seconds(const Hand& hand, double total_rate) {
   return others_rate > 0 ? std::max(1 / others_rate / surprise, least_cautious_seconds) : highest<double>;
 }
 
-// While larger chunks take no longer, most of a GPU is idle, and its rate is far below what it could be. So
-// its chunks grow until they pass that knee, and then stay beyond it.
-double Dealer::filling_seconds(const Hand& hand, double until_the_end) {
-  const double filled = 2 * hand.knee_ / hand.rate();
-  if (!hand.appetite_.is_accelerator || hand.has_filled_) return filled;
-  return std::max(filled, std::min(until_the_end / 4, hand.appetite_.most_seconds));
-}
-
 Interval Dealer::reserve(Hand& hand) {
   const std::scoped_lock lock(mutex_);
   return left_.empty() ? Interval() : deal(hand, work_.grain);
@@ -104,7 +113,7 @@ Interval Dealer::deal(Hand& hand, Index items) {
   Interval& next = left_.front();
   const Interval chunk{next.first, std::min(next.end, next.first + items)};
   hand.held_ += cost(chunk);
-  ++hand.chunks_;
+  if (hand.chunks_++ == 0) hand.since_ = clock_();
   next.first = chunk.end;
   if (next.empty()) left_.pop_front();
   return chunk;
@@ -114,12 +123,9 @@ void Dealer::finish(Hand& hand, Interval chunk, double busy_seconds, double own_
   const double done = cost(chunk);
   const std::scoped_lock lock(mutex_);
   hand.held_ = --hand.chunks_ > 0 ? hand.held_ - done : 0;
-  hand.latency_ = hand.largest_ == 0 ? own_seconds : std::min(hand.latency_, own_seconds);
+  hand.since_ = clock_();
   hand.largest_ = std::max(hand.largest_, done);
-  if (hand.appetite_.is_accelerator && !hand.has_filled_ && done > hand.knee_) {
-    hand.has_filled_ = own_seconds > flat * hand.latency_ + jitter_seconds;
-    if (!hand.has_filled_) hand.knee_ = done;
-  }
+  if (hand.appetite_.is_accelerator) hand.knee_.note(chunk.size(), own_seconds);
   hand.done_ = hand.done_ * memory + done;
   hand.seconds_ = hand.seconds_ * memory + std::max(busy_seconds, 1e-9);
 }
@@ -149,7 +155,7 @@ double Dealer::part_left() const {
 
 double Dealer::seconds_left() const {
   const std::scoped_lock lock(mutex_);
-  const double rate = totals(nullptr, false).rate;
+  const double rate = totals().rate;
   return rate > 0 ? cost_left() / rate : 0;
 }
 
@@ -161,6 +167,11 @@ double Dealer::cost(Interval chunk) const {
   return even_part * even + (1 - even_part) * (declared > 0 ? std::min(declared, 1.0) : 0);
 }
 
+double Dealer::cost_of_next(Index items) const {
+  const Interval next = left_.front();
+  return cost({next.first, std::min(next.end, next.first + items)});
+}
+
 double Dealer::cost_left() const {
   double sum = 0;
   for (const Interval part : left_) sum += cost(part);
@@ -169,14 +180,25 @@ double Dealer::cost_left() const {
 
 double Dealer::position(Index item) const { return (work_.cost_before(item) - first_cost_) / total_cost_; }
 
-Dealer::Totals Dealer::totals(const Hand* except, bool only_accelerators) const {
+Dealer::Totals Dealer::totals() const {
   Totals sum;
   for (const Hand& hand : hands_) {
-    if (!hand.seated_ || &hand == except || (only_accelerators && !hand.appetite_.is_accelerator)) continue;
-    if (except != nullptr && hand.appetite_.is_accelerator && hand.chunks_ == 0)
-      continue;  // it may be waiting too
-    sum.rate += hand.rate();
-    sum.held += hand.held_;
+    if (hand.seated_) sum = {sum.rate + hand.rate(), sum.held + hand.held_};
+  }
+  return sum;
+}
+
+// An accelerator steps aside for any hand at work, but a thread only for accelerators: threads are all alike.
+// A rival's rate may be that of cheaper items than it has now, and it is then overdue.
+Dealer::Totals Dealer::rivals_of(const Hand& hand) const {
+  const double now = clock_();
+  Totals sum;
+  for (const Hand& other : hands_) {
+    const bool is_rival = other.appetite_.is_accelerator ? other.chunks_ > 0 : hand.appetite_.is_accelerator;
+    if (!other.seated_ || &other == &hand || !is_rival) continue;
+    const double spent = other.chunks_ > 0 ? now - other.since_ : 0;
+    sum.rate += other.held_ < other.rate() * spent ? other.held_ / spent : other.rate();
+    sum.held += other.held_;
   }
   return sum;
 }

@@ -7,8 +7,10 @@
 
 #include <deque>
 #include <functional>
-#include <mutex>
 
+#include "runtime/brief_mutex.hpp"
+#include "runtime/share/knee.hpp"
+#include "runtime/stopwatch.hpp"
 #include "yoke/runtime/work.hpp"
 
 namespace yoke::detail {
@@ -19,6 +21,7 @@ class Dealer {
   /// How large a taker's chunks may be.
   struct Appetite {
     Index first_items;
+    Index lanes;  ///< The most items that it runs at once at full speed.
     double least_seconds, most_seconds;
     double chunks_in_rest;  ///< A chunk takes the time that is left, over this.
     bool is_accelerator;
@@ -27,24 +30,28 @@ class Dealer {
   /// A CPU thread, or an accelerator.
   class Hand {
     friend class Dealer;
-    explicit Hand(const Appetite& appetite) : appetite_(appetite) {}
+    explicit Hand(const Appetite& appetite) : appetite_(appetite), knee_(appetite.lanes) {}
     double rate() const { return seconds_ > 0 ? done_ / seconds_ : 0; }
 
     Appetite appetite_;
     double done_ = 0, seconds_ = 0;  // of late
     double largest_ = 0;             // of its finished chunks
-    double latency_ = 0;             // the time of its quickest chunk
-    double knee_ = 0;  // the largest chunk that took little longer, and so the least that fills it
+    Knee knee_;                      // a thread's stays at no items
     double held_ = 0;
-    int chunks_ = 0;           // that it holds
-    bool has_filled_ = false;  // whether a chunk beyond the knee has been seen
+    double since_ = 0;  // when it began on what it holds
+    int chunks_ = 0;    // that it holds
     bool seated_ = true;
   };
 
   /// Says whether a chunk is small enough for the taker's memory.
   using Fits = std::function<bool(Interval)>;
 
-  explicit Dealer(const Work& work);
+  static Appetite thread_appetite();
+  static Appetite accelerator_appetite(Index processors);
+
+  /// `clock` gives seconds.
+  explicit Dealer(
+      const Work& work, std::function<double()> clock = [start = Stopwatch()] { return start.seconds(); });
 
   Hand& seat(const Appetite& appetite);
   void leave(Hand& hand);
@@ -74,18 +81,20 @@ class Dealer {
   };
 
   double cost(Interval chunk) const;
+  double cost_of_next(Index items) const;
   double cost_left() const;
   double position(Index item) const;
-  Totals totals(const Hand* except, bool only_accelerators) const;
+  Totals totals() const;
+  Totals rivals_of(const Hand& hand) const;
   double wanted_cost(const Hand& hand) const;
   static double guided_seconds(const Hand& hand, double rest, double total_rate);
   static double cautious_seconds(const Hand& hand, double total_rate);
-  static double filling_seconds(const Hand& hand, double until_the_end);
   Interval deal(Hand& hand, Index items);
 
   const Work& work_;
+  const std::function<double()> clock_;
   double first_cost_ = 0, total_cost_ = 0;
-  mutable std::mutex mutex_;
+  mutable BriefMutex mutex_;
   std::deque<Interval> left_;
   std::deque<Hand> hands_;
   bool closed_ = false;

@@ -13,24 +13,15 @@ namespace yoke::detail {
 namespace {
 
 constexpr Index streamed_bytes = Index{32} << 20;  // in one chunk: enough to hide its overheads
-constexpr Index first_items_per_processor = 8;
 constexpr std::chrono::duration<double> relief_time{1e-3};
-
-// Three chunks of the longest kind still end soon after a cancellation.
-Dealer::Appetite appetite_of(const Accelerator& device) {
-  return {.first_items = first_items_per_processor * device.info().processors,
-          .least_seconds = 2e-4,
-          .most_seconds = 0.05,
-          .chunks_in_rest = 6,
-          .is_accelerator = true};
-}
 
 }  // namespace
 
 Feeder::Feeder(const Sharing& sharing, Location location)
     : sharing_(sharing),
       location_(location),
-      hand_(sharing.dealer.seat(appetite_of(sharing.runtime.owner(location)))),
+      hand_(sharing.dealer.seat(
+          Dealer::accelerator_appetite(sharing.runtime.owner(location).info().processors))),
       report_(sharing.runtime.empty_report(location)) {}
 
 void Feeder::reserve() { reserved_ = sharing_.dealer.reserve(hand_); }

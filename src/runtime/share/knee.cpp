@@ -1,0 +1,31 @@
+#include "runtime/share/knee.hpp"
+
+#include <algorithm>
+
+namespace yoke::detail {
+namespace {
+
+constexpr Index trial_step = 4;
+constexpr double alike = 1.5;                   // times or sizes within this factor
+constexpr double least_telling_seconds = 2e-4;  // a shorter time may be mostly the launch's
+
+}  // namespace
+
+void Knee::note(Index items, double seconds) {
+  if (is_found_) return;
+  if (items_ > 0) {
+    const double growth = static_cast<double>(items) / static_cast<double>(items_);
+    if (growth < alike) return;
+    // Sharing the device with another chunk may double a time. A greater rise comes from costlier items.
+    is_found_ =
+        seconds > std::max(least_telling_seconds, alike * seconds_) && seconds < 2 * growth * seconds_;
+    if (is_found_) return;
+  }
+  items_ = std::min(items, lanes_);
+  seconds_ = seconds;
+  is_found_ = items_ == lanes_;
+}
+
+Index Knee::floor() const { return is_found_ ? 2 * items_ : std::min(trial_step * items_, 2 * lanes_); }
+
+}  // namespace yoke::detail

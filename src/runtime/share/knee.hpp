@@ -1,0 +1,32 @@
+// The fewest items that fill an accelerator.
+#pragma once
+
+#include "yoke/core/config.hpp"
+
+namespace yoke::detail {
+
+/// Below the knee, a smaller chunk takes no less time. Chunks that are sized by their rate would then shrink
+/// without end, and leave most of the device idle. So they have a floor.
+///
+/// The knee is at an item for each of the device's lanes, unless the first chunks show that fewer fill it, as
+/// when an item takes a whole block. Times alone cannot place it, since items' costs may change at any point.
+class Knee {
+ public:
+  explicit Knee(Index lanes) : lanes_(lanes) {}
+
+  /// Takes the chunks in their order.
+  void note(Index items, double seconds);
+
+  /// The largest chunk so far that is not beyond the knee.
+  Index items() const { return items_; }
+  /// The fewest that a chunk should have.
+  Index floor() const;
+
+ private:
+  Index lanes_;
+  Index items_ = 0;
+  double seconds_ = 0;  // for so many
+  bool is_found_ = false;
+};
+
+}  // namespace yoke::detail
