@@ -12,8 +12,8 @@
 namespace yoke::detail {
 namespace {
 
-constexpr Index streamed_bytes = Index{32} << 20;  // in one chunk: enough to hide its overheads
-constexpr std::chrono::duration<double> relief_time{1e-3};
+constexpr Index streamed_bytes = Index{32} << 20;      // in one chunk: enough to hide its overheads
+constexpr std::chrono::microseconds relief_time{500};  // a little over a thread's longest chunk
 
 }  // namespace
 
@@ -34,10 +34,11 @@ void Feeder::run(bool as_relief) {
   const std::shared_future<void> ended = ended_;
   Stopwatch waiting;
   for (std::size_t seen = 0;;) {
-    const bool is_tended = as_relief && Clock::now() - tended_.load() < relief_time;
+    const std::chrono::duration<double> until_due = tended_.load() + relief_time - Clock::now();
+    const bool is_tended = as_relief && until_due.count() > 0;
     if (!is_tended) try_to_tend();
     if (const std::size_t landed = landed_; std::exchange(seen, landed) != landed) waiting = {};
-    if (ended.wait_for(is_tended ? relief_time : nap_after(waiting.seconds())) == std::future_status::ready)
+    if (ended.wait_for(is_tended ? until_due : nap_after(waiting.seconds())) == std::future_status::ready)
       return;
   }
 }
