@@ -54,6 +54,13 @@ TEST_P(Edges, KnightMove) { check_edges<KnightMove>(); }
 TEST_P(Edges, Vertical) { check_edges<Mixer<west>>(); }
 TEST_P(Edges, Horizontal) { check_edges<Horizontal>(); }
 
+// The highest CPU strip has 512 rows, and a leaning one spans 576 columns.
+TEST_P(Edges, EveryWidth) {
+  if (GetParam().fronts) GTEST_SKIP() << "fronts have no strips";
+  check_edges<AntiDiagonal>(every_width(520, 100));
+  check_edges<KnightMove>(every_width(520, 600));
+}
+
 TEST_P(Edges, EachGpuKernel) {
   if (!is_real_gpu()) GTEST_SKIP() << "only a GPU has several shapes";
   check_each_gpu_kernel<AntiDiagonal>();

@@ -47,6 +47,17 @@ void expect_best(const Best<Key>& found, const std::vector<Key>& keys, bool grea
   }
 }
 
+/// Each width up to the given one, at the given height and at a lesser one. The steps in which a
+/// strip enters and leaves the table differ from one width to the next.
+inline std::vector<Shape> every_width(Index most_rows, Index most_columns) {
+  std::vector<Shape> list;
+  for (Index columns = 1; columns <= most_columns; ++columns) {
+    list.push_back({most_rows, columns});
+    list.push_back({1 + columns * 37 % most_rows, columns});
+  }
+  return list;
+}
+
 class Conformance : public OnEachBackEnd {
  protected:
   template <class Recurrence>
@@ -57,9 +68,9 @@ class Conformance : public OnEachBackEnd {
 
   /// All three inputs, and everything that can be kept.
   template <class Recurrence>
-  void check_every_cell(Pattern pattern) const {
+  void check_every_cell(Pattern pattern, const std::vector<Shape>& list = shapes) const {
     EXPECT_EQ(Recurrence::Reads::pattern, pattern);
-    for (const Shape shape : shapes) {
+    for (const Shape shape : list) {
       SCOPED_TRACE(shape.name());
       const auto x = random_values<std::uint32_t>(shape.rows, 1, 0, 1 << 30);
       const auto y = random_values<std::uint32_t>(shape.columns, 2, 0, 1 << 30);

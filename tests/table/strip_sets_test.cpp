@@ -17,4 +17,11 @@ TEST_P(StripSets, ReadsWNwNNe) {
   check_every_cell<Mixer<west, north_west, north, north_east>>(Pattern::knight_move);
 }
 
+// With per-cell data a CPU strip has 128 rows, and a leaning one spans 160 columns.
+TEST_P(StripSets, EveryWidth) {
+  if (GetParam().fronts) GTEST_SKIP() << "fronts have no strips";
+  check_every_cell<Mixer<west, north_west, north>>(Pattern::anti_diagonal, every_width(140, 100));
+  check_every_cell<Mixer<west, north_west, north, north_east>>(Pattern::knight_move, every_width(140, 200));
+}
+
 }  // namespace yoke::test

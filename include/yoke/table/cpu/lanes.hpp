@@ -52,8 +52,8 @@ YOKE_INLINE T blend(bool condition, T yes, const T& no) {
     Word b;
     std::memcpy(&a, reinterpret_cast<const char*>(&yes) + byte, sizeof a);
     std::memcpy(&b, reinterpret_cast<const char*>(&no) + byte, sizeof b);
-    const Wide both = (a & mask) | (b & ~mask);
-    a = static_cast<Word>(both);
+    const Wide chosen = (a & mask) | (b & ~mask);
+    a = static_cast<Word>(chosen);
     std::memcpy(reinterpret_cast<char*>(&yes) + byte, &a, sizeof a);
   }
   return yes;

@@ -227,7 +227,10 @@ class Strip {
   // Any lane. Outside the table, the rule gets the arguments of a real cell, and a border takes its result's
   // place.
   YOKE_INLINE void masked_lane(Index t, int k, int age, int lane, Inside inside, const Arguments& stand_in) {
+    static_assert(lean == 1);
     Above<South> above = enter(k, lane);
+    // Until a lane's turn comes, its slot may hold another row's value, which must not replace its corner.
+    front_.above_before.set(lane, cpu::blend(lane * lane_lag <= inside.entered, above.now, above.before));
     South last = above.now;
     YOKE_UNROLL
     for (int r = 0; r < depth; ++r) {
