@@ -101,6 +101,16 @@ TEST(Dealer, AJumpInCostAmongTheFirstChunksDoesNotStarveTheGpu) {
   }
 }
 
+TEST(Dealer, ChanceAmongTheFirstItemsDoesNotStarveTheGpu) {
+  for (unsigned seed = 1; seed <= 10; ++seed) {
+    std::mt19937 random(seed);
+    std::vector<double> costs(100'000);
+    for (double& cost : costs) cost = 8e-8 * double(1 + random() % 1000);
+    const SimulatedMachine machine{.gpu_lanes = 1024, .seed = seed, .is_forced = true};
+    EXPECT_GT(SimulatedSharing(machine, costs).efficiency(), 0.85) << seed;
+  }
+}
+
 TEST(Dealer, AGpuStepsAsideForQuickThreadsUntilTheyAreOverdue) {
   const Work work{.items = 100'000};
   double now = 0;
@@ -117,13 +127,13 @@ TEST(Dealer, AGpuStepsAsideForQuickThreadsUntilTheyAreOverdue) {
 }
 
 Index floor_after(std::initializer_list<std::pair<Index, double>> chunks) {
-  Knee knee(256);
+  Knee knee(16, 256);
   for (const auto& [items, seconds] : chunks) knee.note(items, seconds);
   return knee.floor();
 }
 
 TEST(Knee, RisesToTheLanesWhileChunksTakeNoLonger) {
-  EXPECT_EQ(floor_after({}), 0);
+  EXPECT_EQ(floor_after({}), 16);
   EXPECT_EQ(floor_after({{16, 1e-3}}), 64);
   EXPECT_EQ(floor_after({{16, 1e-3}, {64, 1.1e-3}}), 256);
   EXPECT_EQ(floor_after({{16, 1e-3}, {64, 1.1e-3}, {4096, 1e-3}, {65536, 1e-3}}), 512);
@@ -136,6 +146,11 @@ TEST(Knee, StaysLowForItemsThatFillTheDevice) {
 TEST(Knee, IsNotMisledByAJumpInCostOrByALateLaunch) {
   EXPECT_EQ(floor_after({{16, 3e-5}, {64, 1e-3}, {256, 1e-3}}), 512);
   EXPECT_EQ(floor_after({{16, 3e-5}, {64, 1.2e-4}, {256, 3e-5}}), 512);
+}
+
+TEST(Knee, IsNotMisledByTheCostliestOfMoreItems) {
+  EXPECT_EQ(floor_after({{1, 1e-3}, {4, 4e-3}}), 16);
+  EXPECT_EQ(floor_after({{16, 1e-3}, {64, 2e-3}, {256, 3e-3}}), 512);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <functional>
 #include <numeric>
 #include <random>
+#include <utility>
 #include <vector>
 
 #include "runtime/share/dealer.hpp"
@@ -20,6 +21,7 @@ struct SimulatedMachine {
   double launch_seconds = 2e-5;
   double start_seconds = 4e-4;  ///< Before the GPU's first chunk.
   unsigned seed = 1;            ///< For the launches' jitter.
+  bool is_forced = false;       ///< The GPU's first chunk is then one item, which is reserved for it.
 };
 
 class SimulatedSharing {
@@ -30,6 +32,7 @@ class SimulatedSharing {
         work_{.items = std::ssize(costs_)},
         dealer_(work_, [this] { return now_; }),
         gpu_(dealer_.seat(detail::Dealer::accelerator_appetite(std::max<Index>(1, machine.gpu_lanes / 128)))),
+        reserved_(machine.is_forced ? dealer_.reserve(gpu_) : Interval()),
         random_(machine.seed) {
     for (int k = 0; k < machine.threads; ++k)
       threads_.push_back({&dealer_.seat(detail::Dealer::thread_appetite())});
@@ -47,7 +50,7 @@ class SimulatedSharing {
   const std::vector<Index>& gpu_chunks() const { return gpu_chunks_; }
 
  private:
-  static constexpr double tick = 2e-6, relief_seconds = 1e-3;
+  static constexpr double tick = 2e-6, relief_seconds = 5e-4;
   static constexpr std::size_t in_flight = 3, side_by_side = 2;
 
   struct Thread {
@@ -95,7 +98,7 @@ class SimulatedSharing {
       last_end_ = std::max(last_end_, kernel.end);
     }
     while (kernels_.size() < (last_end_ > 0 ? in_flight : 1)) {
-      const Interval chunk = take(gpu_);
+      const Interval chunk = reserved_.empty() ? take(gpu_) : std::exchange(reserved_, {});
       if (chunk.empty()) return;
       const double costliest = *std::max_element(costs_.begin() + chunk.first, costs_.begin() + chunk.end);
       const double launch = machine_.launch_seconds * (1 + static_cast<double>(random_() % 100) / 50);
@@ -127,6 +130,7 @@ class SimulatedSharing {
   double now_ = 0, tended_ = 0, last_end_ = 0;
   detail::Dealer dealer_;
   detail::Dealer::Hand& gpu_;
+  Interval reserved_;
   std::minstd_rand random_;
   std::vector<Thread> threads_;
   std::deque<Kernel> kernels_;

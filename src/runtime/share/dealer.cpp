@@ -27,7 +27,7 @@ Dealer::Appetite Dealer::thread_appetite() {
           .is_accelerator = false};
 }
 
-// Three chunks of the longest kind still end soon after a cancellation.
+// Three chunks of `most_seconds` still end soon after a cancellation. Only the knee's floor makes one longer.
 Dealer::Appetite Dealer::accelerator_appetite(Index processors) {
   return {.first_items = 8 * processors,
           .lanes = 128 * processors,
@@ -44,7 +44,8 @@ Dealer::Dealer(const Work& work, std::function<double()> clock) : work_(work), c
   total_cost_ = work.cost_before(work.items) - first_cost_;
 }
 
-Dealer::Hand& Dealer::seat(const Appetite& appetite) {
+Dealer::Hand& Dealer::seat(Appetite appetite) {
+  appetite.first_items = std::min(appetite.first_items, work_.items / most_first_part);
   const std::scoped_lock lock(mutex_);
   return hands_.emplace_back(Hand(appetite));
 }
@@ -62,7 +63,7 @@ Interval Dealer::take(Hand& hand, const Fits& fits) {
     return Interval{next.first, std::min(next.end, next.first + grains * work_.grain)};
   };
   const Index all = divide_up(next.size(), work_.grain);
-  Index grains = divide_up(std::min(hand.appetite_.first_items, work_.items / most_first_part), work_.grain);
+  Index grains = divide_up(hand.appetite_.first_items, work_.grain);
   if (hand.rate() > 0) {
     const double wanted = wanted_cost(hand);
     if (wanted <= 0) return {};

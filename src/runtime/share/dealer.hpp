@@ -30,7 +30,8 @@ class Dealer {
   /// A CPU thread, or an accelerator.
   class Hand {
     friend class Dealer;
-    explicit Hand(const Appetite& appetite) : appetite_(appetite), knee_(appetite.lanes) {}
+    explicit Hand(const Appetite& appetite)
+        : appetite_(appetite), knee_(appetite.first_items, appetite.lanes) {}
     double rate() const { return seconds_ > 0 ? done_ / seconds_ : 0; }
 
     Appetite appetite_;
@@ -53,7 +54,7 @@ class Dealer {
   explicit Dealer(
       const Work& work, std::function<double()> clock = [start = Stopwatch()] { return start.seconds(); });
 
-  Hand& seat(const Appetite& appetite);
+  Hand& seat(Appetite appetite);
   void leave(Hand& hand);
 
   /// Empty if there is no work, or if the others will finish it sooner without this hand. A thread then

@@ -12,13 +12,15 @@ constexpr double least_telling_seconds = 2e-4;  // a shorter time may be mostly 
 }  // namespace
 
 void Knee::note(Index items, double seconds) {
-  if (is_found_) return;
+  if (is_found_ || alike * static_cast<double>(items) < static_cast<double>(first_items_)) return;
   if (items_ > 0) {
     const double growth = static_cast<double>(items) / static_cast<double>(items_);
     if (growth < alike) return;
-    // Sharing the device with another chunk may double a time. A greater rise comes from costlier items.
-    is_found_ =
-        seconds > std::max(least_telling_seconds, alike * seconds_) && seconds < 2 * growth * seconds_;
+    // Beyond the knee a time rises in proportion, or twice as much if another chunk shares the device. Other
+    // rises come from costlier items.
+    const double expected = growth * seconds_;
+    is_found_ = seconds > std::max({least_telling_seconds, alike * seconds_, expected / alike}) &&
+                seconds < 2 * expected;
     if (is_found_) return;
   }
   items_ = std::min(items, lanes_);
@@ -26,6 +28,8 @@ void Knee::note(Index items, double seconds) {
   is_found_ = items_ == lanes_;
 }
 
-Index Knee::floor() const { return is_found_ ? 2 * items_ : std::min(trial_step * items_, 2 * lanes_); }
+Index Knee::floor() const {
+  return is_found_ ? 2 * items_ : std::clamp(trial_step * items_, first_items_, 2 * lanes_);
+}
 
 }  // namespace yoke::detail

@@ -12,18 +12,20 @@ namespace yoke::detail {
 /// when an item takes a whole block. Times alone cannot place it, since items' costs may change at any point.
 class Knee {
  public:
-  explicit Knee(Index lanes) : lanes_(lanes) {}
+  /// A chunk of well under `first_items` tells nothing: among so few, its costliest item is a matter of
+  /// chance.
+  Knee(Index first_items, Index lanes) : first_items_(first_items), lanes_(lanes) {}
 
   /// Takes the chunks in their order.
   void note(Index items, double seconds);
 
-  /// The largest chunk so far that is not beyond the knee.
+  /// The most that are known not to be beyond the knee.
   Index items() const { return items_; }
   /// The fewest that a chunk should have.
   Index floor() const;
 
  private:
-  Index lanes_;
+  Index first_items_, lanes_;
   Index items_ = 0;
   double seconds_ = 0;  // for so many
   bool is_found_ = false;
