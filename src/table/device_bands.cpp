@@ -7,7 +7,7 @@
 namespace yoke::detail {
 namespace {
 
-constexpr std::size_t most_in_flight = 3;  // one arriving, one running, one leaving
+constexpr int most_in_flight = 3;  // one arriving, one running, one leaving
 constexpr Index panel_unit = 64;
 constexpr Index most_panel_steps = Index{1} << 22;
 constexpr Index fewest_panel_steps = 1024;
@@ -49,7 +49,7 @@ void DeviceBands::advance() {
       continue;
     }
     const Span panel = next_panel();
-    if (panel.empty() || in_flight_.size() >= most_in_flight) return;
+    if (panel.empty() || std::ssize(in_flight_) >= most_in_flight) return;
     launch(panel);
   }
 }
@@ -75,8 +75,8 @@ void DeviceBands::open(std::size_t index) {
 
   // A panel is a part of the band's steps as its cells are a part of the band's cells. It is narrower where
   // another device waits for it, and wide enough to be worth its launch and its copies.
-  const double part =
-      static_cast<double>(most_cells_in_launch(model_, worker_, cells)) / static_cast<double>(cells.cells());
+  const double part = static_cast<double>(most_cells_in_launch(model_, worker_, cells, most_in_flight)) /
+                      static_cast<double>(cells.cells());
   auto most = static_cast<Index>(part * static_cast<double>(steps));
   if (index + 1 < run_.shares.size() && run_.shares[index + 1].worker != &worker_)
     most = std::min(most, columns / 32);

@@ -11,7 +11,6 @@ namespace yoke::detail {
 namespace {
 
 // A cancellation waits for the launches in flight. A rule that has not been timed may be heavy.
-constexpr double launches_in_flight = 3;
 constexpr double launch_seconds = 0.15;
 constexpr double untimed_launch_seconds = 0.02;
 constexpr Index most_rounds = 8;
@@ -152,7 +151,7 @@ Plan plan_ranges(const Model& model, const Problem& problem, std::vector<Worker>
     const Rectangle cells = with_halo(problem, share, rows);
     const Index width = cells.columns.size();
     const Index edge = problem.kernels->edge_bytes;
-    rows = std::min(rows, divide_up(most_cells_in_launch(model, worker, cells), width));
+    rows = std::min(rows, divide_up(most_cells_in_launch(model, worker, cells, 1), width));
     // Two blocks of rows are on the device: one in use, and one on its way.
     rows = rows_that_fit(
         worker, rows, 2 * (worker.traffic * width + problem.row_input.element_bytes),
@@ -177,11 +176,11 @@ Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_r
   return {share.cells.rows, wide.within({0, problem.columns})};
 }
 
-Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells) {
+Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells, int in_flight) {
   const double most_seconds = worker.is_measured ? launch_seconds : untimed_launch_seconds;
   const double part = most_seconds / model.seconds(worker, cells.rows.size(), cells.columns.size());
   // Cutting a band at all costs about 4%, and frees the device no sooner if all its parts would be in flight.
-  const double share = part * launches_in_flight >= 1 ? 1 : part;
+  const double share = part * in_flight >= 1 ? 1 : part;
   const Index most = std::max<Index>(1, static_cast<Index>(share * static_cast<double>(cells.cells())));
   return worker.traffic > 0 ? std::min(most, streamed_bytes / worker.traffic) : most;
 }

@@ -22,7 +22,8 @@ Plan make_plan(const Model& model, const Problem& problem, std::vector<Worker>& 
 /// The cells that a share's worker reads: its own, and a range's halo.
 Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_rows);
 
-/// How many cells an accelerator does in one launch: few enough for a cancellation to be felt soon.
-Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells);
+/// How many cells an accelerator does in one launch: few enough for a cancellation to be felt soon, with so
+/// many launches in flight.
+Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells, int in_flight);
 
 }  // namespace yoke::detail
