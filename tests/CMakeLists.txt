@@ -37,6 +37,7 @@ add_executable(yoke_tests ${recurrences}
   table/choice_test.cpp
   table/faults_test.cpp
   table/fronts_test.cpp
+  table/plan_test.cpp
   table/scheduling_test.cpp)
 set_target_properties(yoke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(yoke_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)

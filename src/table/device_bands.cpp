@@ -10,8 +10,6 @@ namespace {
 constexpr int most_in_flight = 3;  // one arriving, one running, one leaving
 constexpr Index panel_unit = 64;
 constexpr Index most_panel_steps = Index{1} << 22;
-constexpr Index fewest_panel_steps = 1024;
-constexpr Index least_copied_row_bytes = 2048;  // a copy of narrower rows is slow
 
 }  // namespace
 
@@ -80,15 +78,13 @@ void DeviceBands::open(std::size_t index) {
   auto most = static_cast<Index>(part * static_cast<double>(steps));
   if (index + 1 < run_.shares.size() && run_.shares[index + 1].worker != &worker_)
     most = std::min(most, columns / 32);
-  const Index fewest =
-      std::max(fewest_panel_steps, worker_.traffic > 0 ? least_copied_row_bytes / worker_.traffic : 0);
-  most = round_up(std::clamp(most, fewest, most_panel_steps), panel_unit);
+  most = round_up(std::clamp(most, fewest_panel_steps(worker_), most_panel_steps), panel_unit);
+  const Index least = std::min(following_panel_steps(worker_, columns), most);
 
   const auto operand = [&](Part which) { return DeviceOperand(channel_, run_.host, which, cells); };
   const DeviceOperand row_input = operand(Part::row_input);
-  Band& band =
-      band_.emplace(Band{index, kernel, strips, strip_steps, steps, std::clamp(columns / 128, fewest, most),
-                         most, operand(Part::cell_input), operand(Part::cell_output), common_});
+  Band& band = band_.emplace(Band{index, kernel, strips, strip_steps, steps, least, most,
+                                  operand(Part::cell_input), operand(Part::cell_output), common_});
   band.tile.table.row_input = row_input.window();
   band.tile.table.cell_input = band.cell_input.window();
   band.tile.table.cell_output = band.cell_output.window();

@@ -26,6 +26,8 @@ constexpr double range_row_cycles = 60, range_row_latency_cycles = 180;
 
 constexpr Index enough_waves = 32;
 constexpr Index ripple_steps = 32;  // from one warp's start to the next's
+constexpr Index least_launched_steps = 1024;
+constexpr Index least_copied_row_bytes = 2048;  // a copy of narrower rows is slow
 
 double real(Index value) { return static_cast<double>(value); }
 
@@ -53,6 +55,14 @@ Waves waves_of(const Worker& worker, const Kernel& kernel, Index strips, Index s
       std::max<Index>(1, std::min(enough_waves * most / strips, steps / (ripple_steps * most)));
   const Index count = divide_up(strips * turns, most);
   return {std::min(most, round_up(divide_up(strips * turns, count), schedulers)), turns, count};
+}
+
+Index fewest_panel_steps(const Worker& worker) {
+  return std::max(least_launched_steps, worker.traffic > 0 ? least_copied_row_bytes / worker.traffic : 0);
+}
+
+Index following_panel_steps(const Worker& worker, Index columns) {
+  return std::max(columns / 128, fewest_panel_steps(worker));
 }
 
 Index stagger_of(const Kernels& kernels, const Kernel& kernel) {
@@ -166,7 +176,10 @@ double Model::gpu_seconds(const Worker& worker, const Kernel& kernel, Index rows
     const Index strips = divide_up(rows, kernel.height);
     const double depth = real(kernel.height) / gpu_warp;
     const double turns = cell_bytes(problem_) > 0 ? 1 : 0;
-    const Waves waves = waves_of(worker, kernel, strips, columns);
+    // A narrow panel has few turns, so one strip more than a wave may cost half a wave.
+    const Index panel =
+        worker.has_partners ? std::min(columns, following_panel_steps(worker, columns)) : columns;
+    const Waves waves = waves_of(worker, kernel, strips, panel);
     const double sharing = real(divide_up(waves.warps, schedulers));
     const double steps = real(waves.count) * real(columns) / real(waves.turns);
     const double lag = lag_over_stagger * real(stagger_of(kernels, kernel));

@@ -59,6 +59,11 @@ struct Waves {
 /// strips take short turns, which keeps every warp busy to the end.
 Waves waves_of(const Worker& worker, const Kernel& kernel, Index strips, Index steps);
 
+/// The fewest steps of a band that are worth a launch and its copies.
+Index fewest_panel_steps(const Worker& worker);
+/// The steps that an accelerator waits for, if it has caught up with the band above.
+Index following_panel_steps(const Worker& worker, Index columns);
+
 /// How far a strip runs behind the one above it on an accelerator. Beyond the strips' own lag, there is
 /// slack enough that no strip waits at the start of a launch.
 Index stagger_of(const Kernels& kernels, const Kernel& kernel);

@@ -14,6 +14,7 @@ namespace {
 constexpr double launch_seconds = 0.15;
 constexpr double untimed_launch_seconds = 0.02;
 constexpr Index most_rounds = 8;
+constexpr double worthwhile = 0.97;  // of a time
 constexpr Index most_exchange_rows = 512;
 constexpr Index fewest_exchange_cells = Index{1} << 17;  // fewer take less time than the exchange
 
@@ -66,6 +67,13 @@ std::vector<Index> balance(Index total, const std::vector<double>& busy_until, c
   return amounts;
 }
 
+double seconds_in_rounds(Index rounds, Index rows, std::size_t workers, const Seconds& seconds) {
+  const std::vector<Index> amounts = balance(divide_up(rows, rounds), std::vector<double>(workers), seconds);
+  double longest = 0;
+  for (std::size_t w = 0; w < workers; ++w) longest = std::max(longest, seconds(w, amounts[w]));
+  return static_cast<double>(rounds) * longest;
+}
+
 // How many rows fit an accelerator, beside what it needs for each column.
 Index rows_that_fit(const Worker& worker, Index rows, Index row_bytes, Index fixed_bytes) {
   // The rest is for rounded sizes and small arrays.
@@ -101,6 +109,7 @@ Plan plan_bands(const Model& model, const Problem& problem, std::vector<Worker>&
   const Seconds seconds = [&](std::size_t w, Index rows) {
     return model.seconds(workers[w], rows, problem.columns);
   };
+  for (Worker& worker : workers) worker.has_partners = workers.size() > 1;
   std::vector<double> busy_until(workers.size());
   const std::vector<Index> totals = balance(problem.rows, busy_until, seconds);
   std::vector<Index> most_rows;
@@ -110,6 +119,13 @@ Plan plan_bands(const Model& model, const Problem& problem, std::vector<Worker>&
     most_rows.push_back(most_band_rows(model, problem, workers[w]));
     rounds = std::min(rounds, totals[w] / model.rows_to_fill(workers[w]));
     needed_rounds = std::max(needed_rounds, divide_up(totals[w], most_rows[w]));
+  }
+
+  // One round more may bring a GPU's bands down to whole waves.
+  if (rounds > 0 && workers.size() > 1 &&
+      seconds_in_rounds(rounds + 1, problem.rows, workers.size(), seconds) <
+          worthwhile * seconds_in_rounds(rounds, problem.rows, workers.size(), seconds)) {
+    ++rounds;
   }
 
   Plan plan;

@@ -18,10 +18,11 @@ struct Worker {
   bool pageable = false;               ///< Whether some of those are staged.
   int processors = 1;
   double pace = 1;
-  bool is_measured = false;  ///< Whether the pace is from a table of about this size.
+  bool is_measured = false;   ///< Whether the pace is from a table of about this size.
+  bool has_partners = false;  ///< Whether other devices have bands of the same table.
   DeviceReport report{};
-  double own_wait_seconds =
-      0;  ///< Of CPU threads for each other, where that would not shrink with a smaller share.
+  /// Of CPU threads for each other, where that would not shrink with a smaller share.
+  double own_wait_seconds = 0;
 
   bool is_gpu() const { return report.kind == DeviceKind::gpu; }
 };
