@@ -39,7 +39,6 @@ set(engine_sources
   runtime/tune.cpp
   runtime/work_checks.cpp
   table/call_model.cpp
-  table/check.cpp
   table/choice.cpp
   table/cpu_bands.cpp
   table/device_bands.cpp
@@ -50,9 +49,13 @@ set(engine_sources
   table/fronts/search.cpp
   table/model.cpp
   table/operands.cpp
+  table/path/grid.cpp
+  table/path/region.cpp
+  table/path/tracer.cpp
   table/plan.cpp
   table/range_shares.cpp
   table/ranges.cpp
+  table/settle.cpp
   table/solve.cpp
   table/strips.cpp)
 list(TRANSFORM engine_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE yoke_engine_sources)

@@ -35,6 +35,9 @@ Chooser::Chooser(const Context& context, const Problem& problem)
       home_(home_of(problem)) {}
 
 Choice Chooser::choose(Device wanted) {
+  if (context_.schedule() == Schedule::fronts && problem_.kernels->cpu_fronts[0].entry == nullptr) {
+    throw Error("the fronts schedule has no bands, and no neighbours beyond the nearest: use strips");
+  }
   if (wanted == Device::gpu || wanted == Device::hybrid) {
     runtime_.owner(home_.is_host() ? Location::gpu() : home_);
     if (!has_gpu_kernels()) throw DeviceError(no_kernels);
@@ -110,7 +113,7 @@ double Chooser::cpu_pace() const {
 
 // Before the first large shared run of a kernel, times its devices on a corner of the table.
 void Chooser::measure_paces(std::vector<Worker>& workers) const {
-  if (workers.size() == 1 || std::ranges::all_of(workers, &Worker::is_measured) ||
+  if (workers.size() == 1 || problem_.band || std::ranges::all_of(workers, &Worker::is_measured) ||
       model_.seconds(workers.front(), problem_.rows, problem_.columns) < least_sampled_seconds) {
     return;
   }

@@ -19,8 +19,8 @@ CpuBands::CpuBands(const Run& run, BandProgress& progress, std::function<void()>
       table_(run.host.table()),
       progress_(progress),
       between_tiles_(std::move(between_tiles)),
-      threads_(threads_for(table_.rows * table_.columns, run.runtime.cpu().threads())),
-      tile_steps_(tile_steps_for(table_.columns, threads_, run.shares.size() > 1)) {
+      threads_(threads_for(table_.rows * swept_columns(run.problem, table_.columns), run.threads())),
+      tile_steps_(tile_steps_for(swept_columns(run.problem, table_.columns), threads_, run.shares.size() > 1)) {
   const Index lag = strip_lag(kernel_.lanes, run.kernels.lean(), kernel_.height);
   for (std::size_t band = 0; band < run.shares.size(); ++band) {
     const auto& [worker, cells] = run.shares[band];
@@ -35,7 +35,8 @@ CpuBands::CpuBands(const Run& run, BandProgress& progress, std::function<void()>
     for (Index s = 0; s < count; ++s) {
       const Span rows =
           Span{0, kernel_.height}.shifted(cells.rows.first + s * kernel_.height).within(cells.rows);
-      strips_.push_back({rows, band, s * slope});
+      const Span columns = table_.columns_of(rows);
+      strips_.push_back({rows, columns, band, s * slope, columns.first});
     }
   }
   if (!run.kernels.reads_above) {
@@ -107,7 +108,7 @@ double CpuBands::run_tile(Strip& strip, Span steps, CandidateSlot& best) const {
   if (!last && !strip.front) strip.front = allocate_host(kernel_.front_bytes);
   const StripTile tile{table_, strip.rows, {0, 1}, steps,   0, run_.edge, strip.front.get(),
                        &best,  nullptr,    0,      nullptr, 0, nullptr};
-  const Index cells = strip.rows.size() * steps.within(run_.all_columns()).size();
+  const Index cells = cells_in(run_.problem, {strip.rows, steps.within(strip.columns)});
   const double seconds = run_.monitor.time(run_.monitor.name(), "cells", cells,
                                            [&] { call(kernel_, &tile, run_.problem.program); });
   if (last) strip.front.reset();
@@ -118,7 +119,8 @@ double CpuBands::run_tile(Strip& strip, Span steps, CandidateSlot& best) const {
 void CpuBands::finish_tile(std::size_t index, Span steps) {
   Strip& strip = strips_[index];
   strip.step = steps.end;
-  strip.published = std::max<Index>(0, steps.end - (last_step(strip) - table_.columns));
+  strip.published = steps.end == last_step(strip) ? table_.columns
+ : std::max<Index>(0, steps.end - (last_step(strip) - strip.columns.end));
   if (strip.rows.end == run_.shares[strip.band].cells.rows.end) {
     progress_.publish(strip.band, strip.published);
   } else {
@@ -159,7 +161,7 @@ Span CpuBands::next_steps(std::size_t index) const {
 }
 
 Index CpuBands::last_step(const Strip& strip) const {
-  return table_.columns + strip_lag(kernel_.lanes, run_.kernels.lean(), strip.rows.size());
+  return strip.columns.end + strip_lag(kernel_.lanes, run_.kernels.lean(), strip.rows.size());
 }
 
 }  // namespace yoke::detail

@@ -29,10 +29,10 @@ class CpuBands {
 
  private:
   struct Strip {
-    Span rows;
+    Span rows, columns;
     std::size_t band;
     Index head_start;  // added to its step, orders the ready strips of a band
-    Index step = 0;
+    Index step;
     Index published = 0;   // columns of its last row
     bool claimed = false;  // ready, running or finished
     std::shared_ptr<void> front{};

@@ -1,6 +1,7 @@
 #include "table/device_bands.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "table/plan.hpp"
 
@@ -26,7 +27,8 @@ DeviceBands::DeviceBands(const Run& run, Worker& worker, BandProgress& progress)
   const Rectangle top{{0, 1}, run.all_columns()};
   const DeviceOperand column_input(channel_, run.host, Part::column_input, top);
   column_input.upload(top);
-  common_.table = {run.problem.rows, run.problem.columns, {}, column_input.window(), {}, {}};
+  common_.table = bare_table(run.problem);
+  common_.table.column_input = column_input.window();
   common_.edge = channel_.allocate(run.problem.columns * run.kernels.edge_bytes);
   common_.ticket = static_cast<unsigned*>(channel_.allocate(sizeof(unsigned)));
   common_.first_tag = 1;
@@ -41,7 +43,7 @@ void DeviceBands::advance() {
       progress_.publish(band_->index, in_flight_.front().columns);
       run_.monitor.advance(in_flight_.front().cells);
     }
-    if (band_->tile.steps.end == band_->steps && in_flight_.empty()) {
+    if (band_->tile.steps.end == band_->steps.end && in_flight_.empty()) {
       close();
       if (next_ < bands_.size()) open(bands_[next_++]);
       continue;
@@ -67,15 +69,13 @@ void DeviceBands::open(std::size_t index) {
   const Kernel& kernel = model_.kernel(worker_, cells.rows.size());
   const Index strips = divide_up(cells.rows.size(), kernel.height);
   const Index stagger = stagger_of(run_.kernels, kernel);
-  const Index strip_steps =
-      round_up(columns + strip_lag(kernel.lanes, run_.kernels.lean(), kernel.height), gpu_warp);
-  const Index steps = strip_steps + (strips - 1) * stagger;
+  const Span steps{steps_of(cells.rows, kernel, 0).first, steps_of(cells.rows, kernel, strips - 1).end};
 
   // A panel is a part of the band's steps as its cells are a part of the band's cells. It is narrower where
   // another device waits for it, and wide enough to be worth its launch and its copies.
   const double part = static_cast<double>(most_cells_in_launch(model_, worker_, cells, most_in_flight)) /
                       static_cast<double>(cells.cells());
-  auto most = static_cast<Index>(part * static_cast<double>(steps));
+  auto most = static_cast<Index>(part * static_cast<double>(steps.size()));
   if (index + 1 < run_.shares.size() && run_.shares[index + 1].worker != &worker_)
     most = std::min(most, columns / 32);
   most = round_up(std::clamp(most, fewest_panel_steps(worker_), most_panel_steps), panel_unit);
@@ -83,8 +83,14 @@ void DeviceBands::open(std::size_t index) {
 
   const auto operand = [&](Part which) { return DeviceOperand(channel_, run_.host, which, cells); };
   const DeviceOperand row_input = operand(Part::row_input);
-  Band& band = band_.emplace(Band{index, kernel, strips, strip_steps, steps, least, most,
-                                  operand(Part::cell_input), operand(Part::cell_output), common_});
+  const DeviceOperand left_edge = operand(Part::left_edge);
+  Band& band = band_.emplace(Band{index, kernel, strips, steps, least, most,
+                                  operand(Part::cell_input), operand(Part::cell_output), operand(Part::mark_rows),
+                                  operand(Part::mark_columns), common_});
+  band.tile.table.left_edge = left_edge.window();
+  band.tile.table.marks.rows = band.mark_rows.window();
+  band.tile.table.marks.columns = band.mark_columns.window();
+  band.tile.steps = {steps.first, steps.first};
   band.tile.table.row_input = row_input.window();
   band.tile.table.cell_input = band.cell_input.window();
   band.tile.table.cell_output = band.cell_output.window();
@@ -96,12 +102,18 @@ void DeviceBands::open(std::size_t index) {
   channel_.zero(band.tile.reached, strips * Index{sizeof(Index)});
   common_.first_tag += static_cast<unsigned>(strips);
   row_input.upload(cells);
+  left_edge.upload(cells);
   if (run_.kernels.ranked) channel_.zero(band.tile.best, strips * Index{sizeof(CandidateSlot)});
   channel_.submit();  // a batch of its own, so that the wait for the band above does not count as work
   in_flight_.push_back({0, 0});
 }
 
 void DeviceBands::close() {
+  if (run_.problem.mark_shift != 0) {
+    band_->mark_rows.download(run_.shares[band_->index].cells);
+    band_->mark_columns.download(run_.shares[band_->index].cells);
+    channel_.finish();
+  }
   collect_best(channel_, run_.kernels, band_->tile.best, band_->strips, best_);
   band_.reset();
   channel_.release(common_allocations_);
@@ -110,7 +122,7 @@ void DeviceBands::close() {
 Span DeviceBands::next_panel() const {
   const Index first = band_->tile.steps.end;
   const Index arrived = progress_.above(band_->index);
-  if (arrived == run_.problem.columns) return {first, std::min(first + band_->most_panel, band_->steps)};
+  if (arrived == run_.problem.columns) return {first, std::min(first + band_->most_panel, band_->steps.end)};
   const Index count = std::min(band_->most_panel, (arrived - first) / panel_unit * panel_unit);
   return {first, first + (count + panel_unit > band_->least_panel ? count : 0)};
 }
@@ -118,23 +130,24 @@ Span DeviceBands::next_panel() const {
 void DeviceBands::launch(Span panel) {
   const Band& band = *band_;
   StripTile& tile = band_->tile;
-  const Span columns = run_.all_columns();
+  const auto count_strips = [&](auto holds) {
+    const auto all = std::views::iota(Index{0}, band.strips);
+    return std::ranges::partition_point(all, [&](Index s) { return holds(steps_of(tile.rows, band.kernel, s)); }) -
+           all.begin();
+  };
   tile.steps = panel;
-  tile.strips = {0, band.strips};
-  if (tile.stagger > 0) {
-    const Index finished =
-        panel.first < band.strip_steps ? 0 : (panel.first - band.strip_steps) / tile.stagger + 1;
-    tile.strips = Span{finished, divide_up(panel.end, tile.stagger)}.within(tile.strips);
-  }
+  tile.strips = {static_cast<Index>(count_strips([&](Span steps) { return steps.end <= panel.first; })),
+                 static_cast<Index>(count_strips([&](Span steps) { return steps.first < panel.end; }))};
   const Window host_edge{run_.edge};
   const Window device_edge{tile.edge};
 
   if (run_.kernels.reads_above) {
+    const Span top = panel.within(columns_of(tile.rows, band.kernel, 0));
     channel_.upload(
-        copy_between(device_edge, host_edge, {{0, 1}, panel.within(columns)}, run_.kernels.edge_bytes));
+        copy_between(device_edge, host_edge, {{0, 1}, top}, run_.kernels.edge_bytes));
   }
   each_group([&](Span rows, Span strips) {
-    band.cell_input.upload({rows, panel.shifted(-strips.first * tile.stagger).within(columns)});
+    band.cell_input.upload({rows, panel.shifted(-strips.first * tile.stagger).within(tile.table.columns_of(rows))});
   });
 
   channel_.zero(tile.ticket, sizeof(unsigned));
@@ -147,15 +160,16 @@ void DeviceBands::launch(Span panel) {
   const auto completed = [&](Index strip) {
     return Span{columns_done(panel.first, strip), columns_done(panel.end, strip)};
   };
-  const Span bottom = completed(band.strips - 1);
+  const Span bottom = completed(band.strips - 1).within(columns_of(tile.rows, band.kernel, band.strips - 1));
   if (run_.kernels.reads_above || tile.rows.end == run_.problem.rows) {
     channel_.download(copy_between(host_edge, device_edge, {{0, 1}, bottom}, run_.kernels.edge_bytes));
   }
   each_group([&](Span rows, Span strips) { band.cell_output.download({rows, completed(strips.end - 1)}); });
   channel_.submit();
-  const double part = static_cast<double>(panel.size()) / static_cast<double>(band.steps);
+  const double part = static_cast<double>(panel.size()) / static_cast<double>(band.steps.size());
   in_flight_.push_back(
-      {bottom.end, static_cast<Index>(part * static_cast<double>(run_.shares[band.index].cells.cells()))});
+      {panel.end == band.steps.end ? run_.problem.columns : std::min(bottom.end, columns_done(panel.end, band.strips - 1)),
+       static_cast<Index>(part * static_cast<double>(cells_in(run_.problem, run_.shares[band.index].cells)))});
 }
 
 // A panel leans, and a copy is a rectangle. So per-cell data moves in groups of strips, each leaning about as
@@ -171,6 +185,18 @@ void DeviceBands::each_group(Visit visit) const {
     visit(Span{strips.first * height, strips.end * height}.shifted(tile.rows.first).within(tile.rows),
           strips);
   }
+}
+
+Span DeviceBands::columns_of(Span band_rows, const Kernel& kernel, Index strip) const {
+  return common_.table.columns_of(
+      Span{0, kernel.height}.shifted(band_rows.first + strip * kernel.height).within(band_rows));
+}
+
+// Those of the band's steps in which a strip may have work.
+Span DeviceBands::steps_of(Span band_rows, const Kernel& kernel, Index strip) const {
+  const Span columns = columns_of(band_rows, kernel, strip);
+  const Index lag = strip_lag(kernel.lanes, run_.kernels.lean(), kernel.height);
+  return Span{columns.first, round_up(columns.end + lag, gpu_warp)}.shifted(strip * stagger_of(run_.kernels, kernel));
 }
 
 // The columns that all rows of a strip have finished before one of the band's steps.

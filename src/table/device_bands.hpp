@@ -34,10 +34,9 @@ class DeviceBands {
     std::size_t index;
     const Kernel& kernel;
     Index strips;
-    Index strip_steps;  // of a full strip
-    Index steps;        // of all strips, staggered
+    Span steps;  // of all strips, staggered
     Index least_panel, most_panel;
-    DeviceOperand cell_input, cell_output;
+    DeviceOperand cell_input, cell_output, mark_rows, mark_columns;
     StripTile tile;  // its `steps` are those of the latest panel
   };
 
@@ -53,6 +52,8 @@ class DeviceBands {
   /// Calls visit(rows, strips) for groups of the strips in the latest panel.
   template <class Visit>
   void each_group(Visit visit) const;
+  Span columns_of(Span band_rows, const Kernel& kernel, Index strip) const;
+  Span steps_of(Span band_rows, const Kernel& kernel, Index strip) const;
   Index columns_done(Index step, Index strip) const;
 
   const Run& run_;

@@ -31,7 +31,7 @@ void execute_strips(Run run, std::vector<Worker>& workers, Report& report) {
     for (const auto& [owner, cells] : plan.shares) {
       if (owner != &worker) continue;
       expected += model.seconds(worker, cells.rows.size(), cells.columns.size());
-      worker.report.work += cells.cells();
+      worker.report.work += cells_in(run.problem, cells);
     }
     model.learn(worker, expected, worker.report.busy_seconds + worker.own_wait_seconds);
   }
@@ -51,7 +51,8 @@ std::shared_ptr<void> execute(const Context& context, Monitor& monitor, const Pr
                               std::vector<Worker> workers, CandidateSlot& best, Report& report) {
   if (problem.rows == 0 || problem.columns == 0) workers.clear();
   std::shared_ptr<void> edge = allocate_edge(problem, workers);
-  problem.kernels->border(problem.program, -1, {0, problem.columns}, edge.get());
+  problem.top_edge ? problem.top_edge(edge.get())
+                   : problem.kernels->border(problem.program, -1, {0, problem.columns}, edge.get());
   if (workers.empty()) return edge;
 
   HostOperands host(context.runtime(), monitor, problem);
@@ -59,6 +60,10 @@ std::shared_ptr<void> execute(const Context& context, Monitor& monitor, const Pr
       context.runtime(), monitor, problem, *problem.kernels, host, static_cast<char*>(edge.get()), best};
   context.schedule() == Schedule::fronts ? execute_fronts(run, context, workers, report)
                                          : execute_strips(run, workers, report);
+  if (problem.band && !problem.top_edge) {  // the last row starts where the band does
+    const Span before{0, bare_table(problem).columns_of({problem.rows - 1, problem.rows}).first};
+    problem.kernels->border(problem.program, problem.rows - 1, before, edge.get());
+  }
   for (const Worker& worker : workers) {
     if (worker.report.work > 0) add_part(report, worker.report);
   }
@@ -70,6 +75,8 @@ Report sample(const Context& context, const Problem& problem, Index rows, Index 
   Problem corner = problem;
   corner.rows = std::min(rows, problem.rows);
   corner.columns = std::min(columns, problem.columns);
+  corner.mark_shift = 0;
+  corner.mark_rows = corner.mark_columns = {};
   const Context quiet = context.with_progress({}).with_schedule(Schedule::strips);
   Monitor monitor(quiet, "sample", "cells", corner.rows * corner.columns);
   CandidateSlot best{};

@@ -114,7 +114,7 @@ int Model::known_accelerators() const {
 double Model::seconds(const Worker& worker, Index rows, Index columns) const {
   if (rows == 0 || columns == 0) return 0;
   const Kernels& kernels = *problem_.kernels;
-  const double cells = real(rows) * real(columns);
+  const double cells = real(rows) * real(swept_columns(problem_, columns));
   if (worker.is_gpu()) {
     return worker.pace * std::max(gpu_seconds(worker, kernel(worker, rows), rows, columns),
                                   link_seconds(worker, cells * real(worker.traffic)));
@@ -129,7 +129,9 @@ const Kernel& Model::kernel(const Worker& worker, Index rows) const {
   const Kernels& kernels = *problem_.kernels;
   if (!worker.is_gpu()) return kernels.cpu[static_cast<std::size_t>(runtime_.cpu().isa())];
   return *std::ranges::min_element(kernels.cuda, {}, [&](const Kernel& shape) {
-    return gpu_seconds(worker, shape, rows, problem_.columns);
+    // Only a strip's last row can be a checkpoint.
+    const bool is_too_high = kernels.in_strips && problem_.mark_shift != 0 && shape.height > Index{1} << problem_.mark_shift;
+    return is_too_high ? highest<double> : gpu_seconds(worker, shape, rows, problem_.columns);
   });
 }
 
@@ -149,7 +151,7 @@ double Model::link_seconds(const Worker& worker, double bytes) const {
 
 void Model::learn(const Worker& worker, double expected, double measured) const {
   const double modelled = expected / worker.pace;
-  if (modelled < least_learnt_seconds) return;
+  if (modelled < least_learnt_seconds || problem_.top_edge) return;  // a part of a path is no measure
   runtime_.paces().record(key(worker), SizeClass::of(problem_.rows, problem_.columns), measured / modelled);
 }
 
@@ -181,9 +183,10 @@ double Model::gpu_seconds(const Worker& worker, const Kernel& kernel, Index rows
         worker.has_partners ? std::min(columns, following_panel_steps(worker, columns)) : columns;
     const Waves waves = waves_of(worker, kernel, strips, panel);
     const double sharing = real(divide_up(waves.warps, schedulers));
-    const double steps = real(waves.count) * real(columns) / real(waves.turns);
+    const double steps = real(waves.count) * real(swept_columns(problem_, columns)) / real(waves.turns);
+    const double across = real(std::min(columns, rows + swept_columns(problem_, columns)));
     const double lag = lag_over_stagger * real(stagger_of(kernels, kernel));
-    chain = std::max(steps + lag * real(waves.warps), real(columns) + lag * real(strips)) *
+    chain = std::max(steps + lag * real(waves.warps), across + lag * real(strips)) *
             (step_latency_cycles + depth * cell_latency_cycles + turns * turning_latency_cycles);
     work = steps * sharing * (1 + crowding * std::max(sharing - 2, 0.0) * (1 - turns)) *
            (step_issue_cycles + depth * cell_issue_cycles * weight(kernels) + turns * turning_issue_cycles);

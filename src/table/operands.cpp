@@ -1,19 +1,27 @@
 #include "table/operands.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <vector>
 
 namespace yoke::detail {
 namespace {
 
 // The elements of an operand that some cells use.
-Rectangle elements_for(Part part, Rectangle cells) {
-  if (part == Part::row_input) cells.columns = {0, 1};
-  if (part == Part::column_input) cells.rows = {0, 1};
-  return cells;
+Rectangle elements_for(const Problem& problem, Part part, Rectangle cells) {
+  const auto marks = [&](Span lines) {
+    return Span{lines.first >> problem.mark_shift, lines.end >> problem.mark_shift}.within(
+        {0, operand_of(problem, part).rows});
+  };
+  switch (part) {
+    case Part::row_input: return {cells.rows, {0, 1}};
+    case Part::column_input: return {{0, 1}, cells.columns};
+    case Part::left_edge: return {cells.rows.widened(1, 0).within({0, problem.rows}), {0, 1}};
+    case Part::mark_rows: return {marks(cells.rows), cells.columns};
+    case Part::mark_columns: return {marks(cells.columns), cells.rows};
+    default: return cells;
+  }
 }
-
-Window own_window(const Operand& operand) { return {operand.data, operand.stride, 0, 0}; }
 
 }  // namespace
 
@@ -22,8 +30,34 @@ const Operand& operand_of(const Problem& problem, Part part) {
     case Part::row_input: return problem.row_input;
     case Part::column_input: return problem.column_input;
     case Part::cell_input: return problem.cell_input;
+    case Part::left_edge: return problem.left_edge;
+    case Part::mark_rows: return problem.mark_rows;
+    case Part::mark_columns: return problem.mark_columns;
     default: return problem.cell_output;
   }
+}
+
+Window own_window(const Operand& operand) { return {operand.data, operand.stride, 0, 0, operand.step}; }
+
+Window window_for(const Operand& operand, void* memory, Rectangle elements) {
+  Window window{memory, operand.transposed ? 1 : elements.columns.size(), elements.rows.first,
+                elements.columns.first, operand.transposed ? elements.rows.size() : 1};
+  const auto reverse = [&](Index count, Index& distance) {
+    window.data = static_cast<char*>(window.data) + std::max<Index>(count - 1, 0) * distance * operand.element_bytes;
+    distance = -distance;
+  };
+  if (operand.stride < 0) reverse(elements.rows.size(), window.stride);
+  if (operand.step < 0) reverse(elements.columns.size(), window.step);
+  return window;
+}
+
+Table bare_table(const Problem& problem) {
+  Table table;
+  table.rows = problem.rows;
+  table.columns = problem.columns;
+  table.diagonals = diagonals_of(problem);
+  table.marks.shift = problem.mark_shift;
+  return table;
 }
 
 Index cell_bytes_away_from(const Problem& problem, Location location) {
@@ -35,17 +69,20 @@ Index cell_bytes_away_from(const Problem& problem, Location location) {
 
 Copy copy_between(const Window& to, const Window& from, Rectangle elements, Index element_bytes) {
   if (elements.rows.empty() || elements.columns.empty()) return {nullptr, nullptr, 0};
-  const auto corner = [&](const Window& window) {
-    const Index offset = (elements.rows.first - window.first_row) * window.stride + elements.columns.first -
-                         window.first_column;
+  const auto lowest_address = [&](const Window& window) {
+    const Index row = window.stride < 0 ? elements.rows.end - 1 : elements.rows.first;
+    const Index column = window.step < 0 ? elements.columns.end - 1 : elements.columns.first;
+    const Index offset = (row - window.first_row) * window.stride + (column - window.first_column) * window.step;
     return static_cast<char*>(window.data) + offset * element_bytes;
   };
-  return {corner(to),
-          corner(from),
-          elements.columns.size() * element_bytes,
-          elements.rows.size(),
-          to.stride * element_bytes,
-          from.stride * element_bytes};
+  const bool by_rows = std::abs(to.step) == 1 && std::abs(from.step) == 1;
+  const auto pitch = [&](const Window& window) { return std::abs(by_rows ? window.stride : window.step) * element_bytes; };
+  return {lowest_address(to),
+          lowest_address(from),
+          (by_rows ? elements.columns : elements.rows).size() * element_bytes,
+          (by_rows ? elements.rows : elements.columns).size(),
+          pitch(to),
+          pitch(from)};
 }
 
 HostOperands::HostOperands(Runtime& runtime, const Monitor& monitor, const Problem& problem)
@@ -63,7 +100,7 @@ void HostOperands::fetch(Location user, Rectangle cells, Report& report) {
     const auto index = static_cast<std::size_t>(part);
     if (!mirrors_[index]) {
       mirrors_[index] = allocate_host(operand.rows * operand.columns * operand.element_bytes);
-      windows_[index] = {mirrors_[index].get(), operand.columns, 0, 0};
+      windows_[index] = window_for(operand, mirrors_[index].get(), {{0, operand.rows}, {0, operand.columns}});
     }
     if (part != Part::cell_output) transfer(part, cells, report);
   }
@@ -74,7 +111,15 @@ void HostOperands::store(Location user, Rectangle cells, Report& report) {
 }
 
 Table HostOperands::table() const {
-  return {problem_.rows, problem_.columns, windows_[0], windows_[1], windows_[2], windows_[3]};
+  Table table = bare_table(problem_);
+  table.row_input = window(Part::row_input);
+  table.column_input = window(Part::column_input);
+  table.cell_input = window(Part::cell_input);
+  table.cell_output = window(Part::cell_output);
+  table.left_edge = window(Part::left_edge);
+  table.marks.rows = window(Part::mark_rows);
+  table.marks.columns = window(Part::mark_columns);
+  return table;
 }
 
 bool HostOperands::needs_mirror(Part part, Location user) const {
@@ -84,7 +129,7 @@ bool HostOperands::needs_mirror(Part part, Location user) const {
 
 void HostOperands::transfer(Part part, Rectangle cells, Report& report) {
   const Operand& operand = operand_of(problem_, part);
-  const Rectangle elements = elements_for(part, cells);
+  const Rectangle elements = elements_for(problem_, part, cells);
   if (part == Part::cell_output) {
     copy_and_wait(runtime_, monitor_,
                   copy_between(own_window(operand), window(part), elements, operand.element_bytes),
@@ -97,31 +142,30 @@ void HostOperands::transfer(Part part, Rectangle cells, Report& report) {
 }
 
 DeviceOperand::DeviceOperand(Channel& channel, const HostOperands& host, Part part, Rectangle cells)
-    : part_(part), host_(host.window(part)) {
+    : problem_(&host.problem()), part_(part), host_(host.window(part)) {
   const Operand& operand = operand_of(host.problem(), part);
   if (!operand || operand.location == channel.location()) {
     window_ = own_window(operand);
     return;
   }
-  const Rectangle elements = elements_for(part, cells);
+  const Rectangle elements = elements_for(*problem_, part, cells);
   channel_ = &channel;
   element_bytes_ = operand.element_bytes;
-  window_ = {channel.allocate(elements.cells() * element_bytes_), elements.columns.size(),
-             elements.rows.first, elements.columns.first};
+  window_ = window_for(operand, channel.allocate(elements.cells() * element_bytes_), elements);
 }
 
 void DeviceOperand::move_to(Index first_row) {
-  if (channel_ != nullptr) window_.first_row = first_row;
+  if (channel_ != nullptr) window_.first_row = elements_for(*problem_, part_, {{first_row, first_row}, {}}).rows.first;
 }
 
 void DeviceOperand::upload(Rectangle cells) const {
   if (channel_ != nullptr)
-    channel_->upload(copy_between(window_, host_, elements_for(part_, cells), element_bytes_));
+    channel_->upload(copy_between(window_, host_, elements_for(*problem_, part_, cells), element_bytes_));
 }
 
 void DeviceOperand::download(Rectangle cells) const {
   if (channel_ != nullptr)
-    channel_->download(copy_between(host_, window_, elements_for(part_, cells), element_bytes_));
+    channel_->download(copy_between(host_, window_, elements_for(*problem_, part_, cells), element_bytes_));
 }
 
 void* make_relay(Channel& channel, const Kernels& kernels, Index cells) {

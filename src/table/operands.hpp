@@ -6,27 +6,28 @@
 
 #include "runtime/channel.hpp"
 #include "runtime/runtime.hpp"
-#include "yoke/table/detail/kernels.hpp"
+#include "table/extent.hpp"
 
 namespace yoke::detail {
 
-struct Rectangle {
-  Span rows, columns;
-
-  Index cells() const { return rows.size() * columns.size(); }
-};
-
-/// The four operands that kernels use.
-enum class Part { row_input, column_input, cell_input, cell_output };
-inline constexpr std::array all_parts{Part::row_input, Part::column_input, Part::cell_input,
-                                      Part::cell_output};
+/// The operands that kernels use.
+enum class Part { row_input, column_input, cell_input, cell_output, left_edge, mark_rows, mark_columns };
+inline constexpr std::array all_parts{Part::row_input, Part::column_input, Part::cell_input, Part::cell_output,
+                                      Part::left_edge, Part::mark_rows,    Part::mark_columns};
 
 const Operand& operand_of(const Problem& problem, Part part);
 
 /// The bytes for each cell of the per-cell operands that are not at `location`.
 Index cell_bytes_away_from(const Problem& problem, Location location);
 
-/// Copies a rectangle of elements between two windows that both hold it.
+Window own_window(const Operand& operand);
+/// Some of an operand's elements, with no gaps, in other memory. They lie in the same directions.
+Window window_for(const Operand& operand, void* memory, Rectangle elements);
+
+/// A table with no windows.
+Table bare_table(const Problem& problem);
+
+/// Copies a rectangle of elements between two windows that both hold it, in the same directions.
 Copy copy_between(const Window& to, const Window& from, Rectangle elements, Index element_bytes);
 
 /// The operands as the host sees them. One that lives on a GPU gets a mirror if another device needs it.
@@ -71,6 +72,7 @@ class DeviceOperand {
 
  private:
   Channel* channel_ = nullptr;  // null if nothing has to move
+  const Problem* problem_ = nullptr;
   Part part_{};
   Index element_bytes_ = 0;
   Window host_, window_;

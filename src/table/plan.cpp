@@ -90,16 +90,41 @@ Index rows_that_fit(const Worker& worker, Index rows, Index row_bytes, Index fix
   return std::min(rows, fit(available));
 }
 
+// What the checkpoints of a path take on a device that has so many columns.
+struct MarkBytes {
+  Index per_row, fixed;
+};
+
+MarkBytes mark_bytes(const Problem& problem, Index columns) {
+  const Index mark_row = problem.mark_rows.element_bytes * columns;
+  return {divide_up(mark_row, Index{1} << problem.mark_shift) +
+              problem.mark_columns.rows * problem.mark_columns.element_bytes + problem.left_edge.element_bytes,
+          mark_row};
+}
+
 Index most_band_rows(const Model& model, const Problem& problem, const Worker& worker) {
   if (worker.accelerator == nullptr) return problem.rows;
   const Kernel& kernel = model.kernel(worker, 1);
   const Index edge = problem.kernels->edge_bytes;
   const Index relay = worker.is_gpu() ? relay_bytes(edge) : 0;
   const Index strip = kernel.front_bytes + Index{sizeof(CandidateSlot) + sizeof(Index)};
+  const MarkBytes marks = mark_bytes(problem, problem.columns);
   return rows_that_fit(
       worker, problem.rows,
-      worker.traffic * problem.columns + problem.row_input.element_bytes + divide_up(strip, kernel.height),
-      (edge + relay + problem.column_input.element_bytes) * problem.columns + strip);
+      worker.traffic * problem.columns + problem.row_input.element_bytes + divide_up(strip, kernel.height) + marks.per_row,
+      (edge + relay + problem.column_input.element_bytes) * problem.columns + strip + marks.fixed);
+}
+
+// On a GPU, only a strip's last row can be a checkpoint. So bands start at multiples of this.
+Index band_unit(const Problem& problem, const std::vector<Worker>& workers) {
+  if (problem.mark_shift == 0 || std::ranges::none_of(workers, &Worker::is_gpu)) return 1;
+  return std::min<Index>(Index{1} << problem.mark_shift, problem.kernels->cuda.back().height);
+}
+
+// Where a band of at most so many rows ends. One that cannot start at a multiple of the unit crosses none.
+Index band_end(Span rows, Index most_rows, Index unit) {
+  if (rows.first % unit != 0) most_rows = std::min(most_rows, unit - rows.first % unit);
+  return std::min(rows.end, rows.first + (most_rows < unit ? most_rows : most_rows / unit * unit));
 }
 
 // A band cannot start until the first columns of the band above are done, so with one band each, the
@@ -130,12 +155,13 @@ Plan plan_bands(const Model& model, const Problem& problem, std::vector<Worker>&
 
   Plan plan;
   Index row = 0;
+  const Index unit = band_unit(problem, workers);
   for (Index left = std::max(rounds, needed_rounds); left > 0; --left) {
     const std::vector<Index> amounts = balance(divide_up(problem.rows - row, left), busy_until, seconds);
     for (std::size_t w = 0; w < workers.size(); ++w) {
       busy_until[w] += seconds(w, amounts[w]);
-      for (const Index end = row + amounts[w]; row < end;) {
-        const Index next = std::min(end, row + most_rows[w]);
+      for (const Index end = std::min(problem.rows, round_up(row + amounts[w], unit)); row < end;) {
+        const Index next = band_end({row, end}, most_rows[w], unit);
         plan.shares.push_back({&workers[w], {{row, next}, {0, problem.columns}}});
         row = next;
       }
@@ -169,10 +195,11 @@ Plan plan_ranges(const Model& model, const Problem& problem, std::vector<Worker>
     const Index edge = problem.kernels->edge_bytes;
     rows = std::min(rows, divide_up(most_cells_in_launch(model, worker, cells, 1), width));
     // Two blocks of rows are on the device: one in use, and one on its way.
+    const MarkBytes marks = mark_bytes(problem, width);
     rows = rows_that_fit(
-        worker, rows, 2 * (worker.traffic * width + problem.row_input.element_bytes),
+        worker, rows, 2 * (worker.traffic * width + problem.row_input.element_bytes) + marks.per_row,
         (2 * (edge + (worker.is_gpu() ? relay_bytes(edge) : 0)) + problem.column_input.element_bytes + 1) *
-            width);
+            width + marks.fixed);
   }
   if (rows > 64 && rows < problem.rows) rows -= rows % 64;  // whole blocks for the kernels
   return plan;

@@ -72,7 +72,7 @@ void CpuRange::advance(const Exchange& exchange) {
 // Returns the sum of their times.
 double CpuRange::advance_block(Span rows, Span computed) {
   const Kernel& kernel = run_.cpu_kernel();
-  const Index threads = threads_for(computed.size(), run_.runtime.cpu().threads());
+  const Index threads = threads_for(computed.size(), run_.threads());
   const Index pieces = round_up(divide_up(computed.size(), kernel.width), threads);
   const Index width = std::min<Index>(round_up(divide_up(computed.size(), pieces), 16), kernel.width);
   best_.resize(std::max(best_.size(), static_cast<std::size_t>(pieces)));
@@ -109,7 +109,9 @@ DeviceRange::DeviceRange(const Run& run, const Share& share)
   cell_output_ = operand(Part::cell_output, {block.rows, geometry_.own});
   const DeviceOperand column_input = operand(Part::column_input, block);
 
-  tile_.table = {run.problem.rows, run.problem.columns, {}, column_input.window(), {}, {}};
+  tile_.table = bare_table(run.problem);
+  tile_.table.column_input = column_input.window();
+  marks_ = operand(Part::mark_rows, {block.rows.widened(0, tile_.table.marks.side()), geometry_.own});
   tile_.known = tile_.computed = geometry_.known;
   tile_.kept = geometry_.own;
   for (Window& edge : tile_.edges) {
@@ -130,7 +132,9 @@ void DeviceRange::start(const Exchange& exchange) {
     channel_.upload(copy_between(tile_.edges[0], exchange.above, {{0, 1}, columns}, edge_bytes));
   }
   cell_output_.move_to(exchange.rows.first);
+  marks_.move_to(exchange.rows.first);
   tile_.rows = exchange.rows;
+  tile_.table.marks.rows = marks_.window();
   tile_.table.row_input = blocks_[0].row_input.window();
   tile_.table.cell_input = blocks_[0].cell_input.window();
   tile_.table.cell_output = cell_output_.window();
@@ -149,6 +153,7 @@ void DeviceRange::start(const Exchange& exchange) {
     channel_.download(copy_between(exchange.below, tile_.edges[0], {{0, 1}, columns}, edge_bytes));
   }
   cell_output_.download({exchange.rows, geometry_.own});
+  marks_.download({exchange.rows, geometry_.own});
   channel_.submit();
 
   std::swap(blocks_[0], blocks_[1]);

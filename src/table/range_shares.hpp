@@ -74,7 +74,7 @@ class DeviceRange {
   const Index ranges_;  // as the kernel cuts them
   Channel channel_;
   std::array<Block, 2> blocks_;
-  DeviceOperand cell_output_;
+  DeviceOperand cell_output_, marks_;
   RangeTile tile_{};
 };
 

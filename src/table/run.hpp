@@ -55,6 +55,7 @@ struct Run {
   const Kernel& cpu_fronts_kernel() const {
     return kernels.cpu_fronts[static_cast<std::size_t>(runtime.cpu().isa())];
   }
+  int threads() const { return problem.is_alone ? 1 : runtime.cpu().threads(); }
   Span all_columns() const { return {0, problem.columns}; }
 };
 

@@ -1,63 +1,74 @@
 // From a problem to its answer: check it, choose devices, run it, and learn from the time that it took.
 #include <cstring>
 
-#include "table/check.hpp"
 #include "table/choice.hpp"
 #include "table/execute.hpp"
+#include "table/path/tracer.hpp"
 
 namespace yoke::detail {
 namespace {
 
+std::shared_ptr<void> last_row_of(const Problem& problem, std::shared_ptr<void> edge) {
+  const Kernels& kernels = *problem.kernels;
+  if (kernels.last_row == nullptr) return edge;
+  std::shared_ptr<void> row = allocate_host(problem.columns * kernels.line_bytes);
+  kernels.last_row(edge.get(), problem.columns, row.get());
+  return row;
+}
+
 // `device` becomes the one that is chosen.
-Report solve_on(const Context& context, Monitor& monitor, const Problem& problem, Device& device, void* last,
-                CandidateSlot& best) {
+Outcome solve_on(const Context& context, Monitor& monitor, const Problem& asked, Device& device, void* last) {
+  std::optional<Tracer> tracer;
+  if (asked.path != nullptr) tracer.emplace(context, asked);
+  const Problem& problem = tracer ? tracer->first_pass() : asked;
   const Kernels& kernels = *problem.kernels;
   Chooser chooser(context, problem);
   Choice choice = chooser.choose(device);
   device = choice.device;
-  Report report{choice.device, std::move(choice.reason), 0, {}};
+  Outcome outcome{{choice.device, std::move(choice.reason), 0, {}}};
+  const Location strongest = choice.workers.back().location;
   const Stopwatch stopwatch;
   const std::shared_ptr<void> edge =
-      execute(context, monitor, problem, std::move(choice.workers), best, report);
+      execute(context, monitor, problem, std::move(choice.workers), outcome.best, outcome.report);
   chooser.learn(choice.device, stopwatch.seconds());
 
-  const auto* row = static_cast<const char*>(edge.get());
   if (problem.columns == 0) {
     kernels.border(problem.program, problem.rows - 1, {-1, 0}, last);
   } else {
-    std::memcpy(last, row + (problem.columns - 1) * kernels.edge_bytes,
+    std::memcpy(last, static_cast<const char*>(edge.get()) + (problem.columns - 1) * kernels.edge_bytes,
                 static_cast<std::size_t>(kernels.edge_bytes));
   }
+  if (!problem.last_row && !tracer) return outcome;
+  const std::shared_ptr<void> row = last_row_of(problem, edge);
   if (const Operand& target = problem.last_row) {
-    copy_and_wait(context.runtime(), monitor, {target.data, row, problem.columns * kernels.edge_bytes},
-                  target.location, Location::host(), report);
+    copy_and_wait(context.runtime(), monitor, {target.data, row.get(), problem.columns * kernels.line_bytes},
+                  target.location, Location::host(), outcome.report);
   }
-  return report;
+  if (tracer) outcome.walk = tracer->follow(row.get(), outcome.best, strongest, outcome.report);
+  return outcome;
 }
 
 }  // namespace
 
-Report solve(const Context& context, Problem& problem, void* last, CandidateSlot& best) {
-  settle_shape(problem);
-  Monitor monitor(context, problem.kernels->name.c_str(), "cells", problem.rows * problem.columns);
-  Report report;
+Outcome solve(const Context& context, const Problem& problem, void* last) {
+  Monitor monitor(context, problem.kernels->name.c_str(), "cells", cells_in(problem, whole_table(problem)));
+  Outcome outcome;
   Device device = context.device();
   try {
-    report = solve_on(context, monitor, problem, device, last, best);
+    outcome = solve_on(context, monitor, problem, device, last);
   } catch (const DeviceError& error) {
     if (context.device() != Device::automatic) throw;
     // The inputs are never written, so starting again is safe. If they lie on a dead GPU, this throws too.
-    best = {};
     monitor.start_over();
     Device cpu = Device::cpu;
-    report = solve_on(context, monitor, problem, cpu, last, best);
+    outcome = solve_on(context, monitor, problem, cpu, last);
     // That is what the choice has cost, so a GPU that keeps failing is soon tried only now and then.
     if (device != Device::automatic) Chooser(context, problem).learn(device, monitor.seconds());
-    report.reason = "the GPU failed";
-    report.notes.push_back(fallback_note(error));
+    outcome.report.reason = "the GPU failed";
+    outcome.report.notes.push_back(fallback_note(error));
   }
-  monitor.conclude(report);
-  return report;
+  monitor.conclude(outcome.report);
+  return outcome;
 }
 
 // g++ writes "[with T = NAME]", and clang "[T = NAME]".

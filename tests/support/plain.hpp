@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "support/inputs.hpp"
@@ -10,7 +11,7 @@
 
 namespace yoke::test {
 
-auto south_of(const auto& recurrence, const auto& cell) {
+YOKE_HD auto south_of(const auto& recurrence, const auto& cell) {
   if constexpr (requires { recurrence.south(cell); }) {
     return recurrence.south(cell);
   } else {
@@ -18,69 +19,128 @@ auto south_of(const auto& recurrence, const auto& cell) {
   }
 }
 
-/// A whole table with its borders, filled row by row. `rule(at, row, column)` calls the recurrence.
+/// A whole table with its borders, filled cell by cell. `rule(at, row, column)` calls the recurrence.
 template <class Recurrence>
 class PlainTable {
  public:
   using Cell = typename Recurrence::Cell;
+  static constexpr Sweep sweep = Recurrence::Reads::sweep;
 
-  PlainTable(const Recurrence& recurrence, Shape shape, auto rule)
+  struct At {
+    const Recurrence& recurrence;
+    const Cell* cell;
+    Index stride, at_row, at_column;
+
+    template <Offset Place>
+    YOKE_HD auto get() const {
+      const Cell& other = cell[rows_of(Place) * stride + columns_of(Place)];
+      if constexpr (rows_of(Place) == 0) {
+        return other;
+      } else {
+        return test::south_of(recurrence, other);
+      }
+    }
+    YOKE_HD auto west() const { return get<Offset::west>(); }
+    YOKE_HD auto north_west() const { return get<Offset::north_west>(); }
+    YOKE_HD auto north() const { return get<Offset::north>(); }
+    YOKE_HD auto north_east() const { return get<Offset::north_east>(); }
+    YOKE_HD auto east() const { return get<Offset::east>(); }
+    YOKE_HD auto south_east() const { return get<Offset::south_east>(); }
+    YOKE_HD auto south() const { return get<Offset::south>(); }
+    YOKE_HD auto south_west() const { return get<Offset::south_west>(); }
+    YOKE_HD Index i() const { return at_row + 1; }
+    YOKE_HD Index j() const { return at_column + 1; }
+    YOKE_HD Index row() const { return at_row; }
+    YOKE_HD Index column() const { return at_column; }
+  };
+
+  PlainTable(const Recurrence& recurrence, Shape shape, auto rule, std::optional<Index> radius = {})
       : recurrence_(recurrence),
         shape_(shape),
-        cells_(static_cast<std::size_t>((shape.rows + 1) * (shape.columns + 2))) {
-    for (Index i = 0; i <= shape.rows; ++i) {
-      for (Index j = 0; j <= shape.columns + (Recurrence::Reads::template has<Offset::north_east> ? 1 : 0);
-           ++j) {
-        const bool outside = i == 0 || j == 0 || j > shape.columns;
-        cells_[place(i, j)] =
-            outside ? recurrence.border(i, j) : rule(at(i, j), std::size_t(i - 1), std::size_t(j - 1));
+        radius_(radius),
+        cells_(static_cast<std::size_t>((shape.rows + 4) * (shape.columns + 4))) {
+    for (Index row = -2; row < shape.rows + 2; ++row) {
+      for (Index column = -2; column < shape.columns + 2; ++column) {
+        if (is_in_band(row, column)) {
+          if (!is_inside(row, column)) cells_[place(row, column)] = recurrence.border(row + 1, column + 1);
+        } else if constexpr (requires { recurrence.outside(); }) {
+          cells_[place(row, column)] = recurrence.outside();
+        }
+      }
+    }
+    in_sweep([&](Index row, Index column) {
+      cells_[place(row, column)] = rule(at(row, column), std::size_t(row), std::size_t(column));
+    });
+  }
+
+  /// Calls visit(row, column) for the cells of the band.
+  void in_sweep(auto visit) const {
+    for (Index outer = 0; outer < (sweep.transposed ? shape_.columns : shape_.rows); ++outer) {
+      for (Index inner = 0; inner < (sweep.transposed ? shape_.rows : shape_.columns); ++inner) {
+        const Index row = flipped_row(sweep.transposed ? inner : outer);
+        const Index column = flipped_column(sweep.transposed ? outer : inner);
+        if (is_in_band(row, column)) visit(row, column);
       }
     }
   }
 
-  auto last() const { return south(shape_.rows, shape_.columns); }
+  bool is_inside(Index row, Index column) const {
+    return 0 <= row && row < shape_.rows && 0 <= column && column < shape_.columns;
+  }
+  bool is_in_band(Index row, Index column) const {
+    const Index diagonal = flipped_column(column) - flipped_row(row);
+    const Index last = shape_.columns - shape_.rows;
+    return !radius_ || (std::min<Index>(last, 0) - *radius_ <= diagonal && diagonal <= std::max<Index>(last, 0) + *radius_);
+  }
+  Index band_cells() const {
+    Index count = 0;
+    in_sweep([&](Index, Index) { ++count; });
+    return count;
+  }
+
+  const Cell& cell(Index row, Index column) const { return cells_[place(row, column)]; }
+  At at(Index row, Index column) const { return {recurrence_, &cell(row, column), shape_.columns + 4, row, column}; }
+  Index last_row_index() const { return flipped_row(shape_.rows - 1); }
+  Index last_column_index() const { return flipped_column(shape_.columns - 1); }
+
+  auto last() const { return test::south_of(recurrence_, cell(last_row_index(), last_column_index())); }
 
   auto last_row() const {
     std::vector<decltype(last())> row;
-    for (Index j = 1; j <= shape_.columns; ++j) row.push_back(south(shape_.rows, j));
+    for (Index j = 0; j < shape_.columns; ++j) row.push_back(test::south_of(recurrence_, cell(last_row_index(), j)));
     return row;
   }
 
   /// Row-major, without the borders.
   auto projected(auto project) const {
     std::vector<std::decay_t<decltype(project(Cell{}))>> values;
-    for (Index i = 1; i <= shape_.rows; ++i) {
-      for (Index j = 1; j <= shape_.columns; ++j) values.push_back(project(cells_[place(i, j)]));
+    for (Index i = 0; i < shape_.rows; ++i) {
+      for (Index j = 0; j < shape_.columns; ++j) values.push_back(project(cell(i, j)));
     }
     return values;
   }
 
- private:
-  using South = decltype(south_of(std::declval<Recurrence>(), Cell{}));
-
-  struct At {
-    Cell w;
-    South nw, n, ne;
-    Index at_i, at_j;
-
-    YOKE_HD Cell west() const { return w; }
-    YOKE_HD South north_west() const { return nw; }
-    YOKE_HD South north() const { return n; }
-    YOKE_HD South north_east() const { return ne; }
-    YOKE_HD Index i() const { return at_i; }
-    YOKE_HD Index j() const { return at_j; }
-    YOKE_HD Index row() const { return at_i - 1; }
-    YOKE_HD Index column() const { return at_j - 1; }
-  };
-
-  At at(Index i, Index j) const {
-    return {cells_[place(i, j - 1)], south(i - 1, j - 1), south(i - 1, j), south(i - 1, j + 1), i, j};
+  /// The row and the column of the sweep's first cell with the greatest or the least key, or -1 and -1.
+  std::pair<Index, Index> best(auto key, bool greatest) const {
+    std::pair<Index, Index> found{-1, -1};
+    in_sweep([&](Index row, Index column) {
+      const auto own = key(cell(row, column));
+      const auto known = found.first < 0 ? own : key(cell(found.first, found.second));
+      if (found.first < 0 || (greatest ? own > known : own < known)) found = {row, column};
+    });
+    return found;
   }
-  South south(Index i, Index j) const { return south_of(recurrence_, cells_[place(i, j)]); }
-  std::size_t place(Index i, Index j) const { return static_cast<std::size_t>(i * (shape_.columns + 2) + j); }
+
+ private:
+  Index flipped_row(Index row) const { return sweep.upward ? shape_.rows - 1 - row : row; }
+  Index flipped_column(Index column) const { return sweep.leftward ? shape_.columns - 1 - column : column; }
+  std::size_t place(Index row, Index column) const {
+    return static_cast<std::size_t>((row + 2) * (shape_.columns + 4) + column + 2);
+  }
 
   Recurrence recurrence_;
   Shape shape_;
+  std::optional<Index> radius_;
   std::vector<Cell> cells_;
 };
 

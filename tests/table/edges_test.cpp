@@ -38,8 +38,8 @@ class Edges : public Conformance {
         problem.column_input = detail::as_row(detail::view_of(y));
         problem.last_row = detail::as_row(detail::view_of(last_row));
         std::uint32_t last = 0;
-        detail::CandidateSlot slot{};
-        detail::solve(context(), problem, &last, slot);
+        detail::settle(problem, std::nullopt);
+        const detail::CandidateSlot slot = detail::solve(context(), problem, &last).best;
         ASSERT_TRUE(same(last_row, plain.last_row()));
         expect_best(Best<int>{P::from_slot(slot).key, slot.row, slot.column}, plain.projected(LowBits{}),
                     false, shape);

@@ -2,6 +2,7 @@
 // changes the result.
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "support/back_ends.hpp"
@@ -16,16 +17,26 @@ struct Mixer {
   using Reads = yoke::Reads<Offsets...>;
 
   Cell salt = 0x9E3779B9;
+  bool starts_rarely = false;
 
   YOKE_HD Cell border(Index i, Index j) const { return Cell(i) * 7919 + Cell(j) * 104729 + salt; }
+  YOKE_HD Cell outside() const { return salt / 3; }
   YOKE_HD Cell operator()(const auto& at, auto... inputs) const {
     Cell sum = Cell(at.row()) * 31 + Cell(at.j());
     ((sum = sum * 33 + Cell(inputs)), ...);
-    if constexpr (Reads::template has<west>) sum += at.west() * 3;
-    if constexpr (Reads::template has<north_west>) sum += at.north_west() * 5;
-    if constexpr (Reads::template has<north>) sum += at.north() * 9;
-    if constexpr (Reads::template has<north_east>) sum += at.north_east() * 17;
+    ((sum += neighbour<rows_of(Offsets), columns_of(Offsets)>(at) * (2 * Cell(Offsets) + 3)), ...);
     return (sum ^ sum >> 15) + salt;
+  }
+
+  /// A path that wanders, and that any wrong cell on it or beside it diverts. It keeps within a band.
+  Origin origin(const auto& at, Cell cell, int part, auto... inputs) const {
+    constexpr std::array places{Offsets...};
+    const std::array values{Cell(neighbour<rows_of(Offsets), columns_of(Offsets)>(at))...};
+    const Cell dice = (cell + (*this)(at, inputs...) + Cell(part)) >> 7;
+    if (starts_rarely && dice % 1024 == 0) return path_start;
+    std::size_t choice = dice % places.size();
+    for (std::size_t k = 0; k < places.size() && values[choice] == outside(); ++k) choice = (choice + 1) % places.size();
+    return came_from(places[choice], static_cast<int>(dice >> 8 & 3));
   }
 };
 
@@ -58,17 +69,51 @@ inline std::vector<Shape> every_width(Index most_rows, Index most_columns) {
   return list;
 }
 
+/// The same for any sweep and band.
+template <class Recurrence>
+void expect_best(const Best<int>& found, const PlainTable<Recurrence>& plain, bool greatest) {
+  const auto [row, column] = plain.best(LowBits{}, greatest);
+  EXPECT_EQ(std::pair(found.row, found.column), std::pair(row, column));
+  if (row >= 0) {
+    EXPECT_EQ(found.value, LowBits{}(plain.cell(row, column)));
+  }
+}
+
+/// `Band` is nothing, or an Index for its radius.
 class Conformance : public OnEachBackEnd {
  protected:
   template <class Recurrence>
+  void expect_devices(const Report& report, Shape shape, Index cell_count) const {
+    using P = detail::Program<Recurrence, int, int, int>;
+    const bool is_cut_by_rows = P::in_strips != Recurrence::Reads::sweep.transposed;
+    expect_forced_devices(report, cell_count, is_cut_by_rows ? shape.rows : shape.columns);
+  }
+  template <class Recurrence>
   void expect_devices(const Report& report, Shape shape) const {
-    expect_forced_devices(report, shape.cells(),
-                          Recurrence::Reads::template has<west> ? shape.rows : shape.columns);
+    expect_devices<Recurrence>(report, shape, shape.cells());
+  }
+
+  /// Solves with the last row kept, if the sweep has one, and checks that and the last cell.
+  template <class Recurrence>
+  auto solve_like(const PlainTable<Recurrence>& plain, Shape shape, const auto&... arguments) const {
+    std::vector<std::uint32_t> last_row(static_cast<std::size_t>(shape.columns));
+    const auto solution = [&] {
+      if constexpr (Recurrence::Reads::sweep.transposed) {
+        last_row = plain.last_row();
+        return solve(context(), Recurrence{}, arguments...);
+      } else {
+        return solve(context(), Recurrence{}, arguments..., keep_last_row(last_row));
+      }
+    }();
+    EXPECT_TRUE(same(last_row, plain.last_row()));
+    EXPECT_EQ(solution.last, plain.last());
+    expect_devices<Recurrence>(solution.report, shape, plain.band_cells());
+    return solution;
   }
 
   /// All three inputs, and everything that can be kept.
-  template <class Recurrence>
-  void check_every_cell(Pattern pattern, const std::vector<Shape>& list = shapes) const {
+  template <class Recurrence, class... Band>
+  void check_every_cell(Pattern pattern, const std::vector<Shape>& list = shapes, Band... radius) const {
     EXPECT_EQ(Recurrence::Reads::pattern, pattern);
     for (const Shape shape : list) {
       SCOPED_TRACE(shape.name());
@@ -78,41 +123,34 @@ class Conformance : public OnEachBackEnd {
       const Recurrence rule;
       const PlainTable plain(rule, shape, [&](const auto& at, std::size_t i, std::size_t j) {
         return rule(at, x[i], y[j], input[i * y.size() + j]);
-      });
+      }, radius...);
 
       std::vector<std::uint32_t> output(input.size());
-      std::vector<std::uint32_t> last_row(y.size());
-      const auto solution =
-          solve(context(), rule, rows(x), columns(y), cells(as_matrix(input, shape)),
-                keep_cells(as_matrix(output, shape)), keep_last_row(last_row), keep_max(LowBits{}));
+      const auto solution = solve_like(plain, shape, rows(x), columns(y), cells(as_matrix(input, shape)),
+                keep_cells(as_matrix(output, shape)), keep_max(LowBits{}), band(radius)...);
       ASSERT_TRUE(same(output, plain.projected(std::identity()), shape.columns));
-      ASSERT_TRUE(same(last_row, plain.last_row()));
-      EXPECT_EQ(solution.last, plain.last());
-      expect_best(solution.best, plain.projected(LowBits{}), true, shape);
-      expect_devices<Recurrence>(solution.report, shape);
+      expect_best(solution.best, plain, true);
     }
   }
 
   /// Nothing for each cell, which gives strips their other shapes.
-  template <class Recurrence>
-  void check_edges(const std::vector<Shape>& list = shapes) const {
+  template <class Recurrence, class... Band>
+  void check_edges(const std::vector<Shape>& list = shapes, Band... radius) const {
     for (const Shape shape : list) {
       SCOPED_TRACE(shape.name());
       const auto x = random_values<std::uint8_t>(shape.rows, 1, 0, 255);
       const auto y = random_values<std::uint16_t>(shape.columns, 2, 0, 65535);
       const Recurrence rule;
       const PlainTable plain(
-          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); });
-
-      std::vector<std::uint32_t> last_row(y.size());
-      const auto solution =
-          solve(context(), rule, keep_min(LowBits{}), columns(y), keep_last_row(last_row), rows(x));
-      ASSERT_TRUE(same(last_row, plain.last_row()));
-      EXPECT_EQ(solution.last, plain.last());
-      expect_best(solution.best, plain.projected(LowBits{}), false, shape);
-      expect_devices<Recurrence>(solution.report, shape);
+          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); }, radius...);
+      expect_best(solve_like(plain, shape, keep_min(LowBits{}), columns(y), rows(x), band(radius)...).best, plain, false);
+      if (HasFailure()) return;
     }
   }
 };
+
+/// Every neighbour that a sweep from the top left can read.
+using Widest = Mixer<west, offset(0, -2), offset(-1, -2), north_west, north, north_east, offset(-1, 2), offset(-2, -2),
+                     offset(-2, -1), offset(-2, 0), offset(-2, 1), offset(-2, 2)>;
 
 }  // namespace yoke::test

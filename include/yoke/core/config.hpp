@@ -31,6 +31,13 @@
 #pragma nv_diag_error 20011, 20013, 20014, 20015
 #endif
 
+// Goes before a YOKE_HD template that host code gives a host function to call.
+#if defined(__NVCC__) && !defined(__CUDACC_RTC__)
+#define YOKE_MAY_CALL_HOST _Pragma("nv_exec_check_disable")
+#else
+#define YOKE_MAY_CALL_HOST
+#endif
+
 namespace yoke {
 
 namespace detail {

@@ -10,6 +10,7 @@
 #include "yoke/core/matrix.hpp"
 #include "yoke/core/view.hpp"
 #include "yoke/table/detail/program.hpp"
+#include "yoke/table/path.hpp"
 
 namespace yoke {
 namespace detail {
@@ -35,7 +36,7 @@ MatrixView<None> matrix_of(const Other& /*flat*/) {
   return {};
 }
 
-enum class Role { shape, rows, columns, cells, last_row, projection, ranking };
+enum class Role { shape, rows, columns, cells, last_row, projection, ranking, band, path };
 
 template <Role Kind, class Data, class Function = None>
 struct Argument {
@@ -48,6 +49,28 @@ template <Role Kind, class Data, class Function = None>
 Argument<Kind, Data, Function> argument(Data data, Function function = {}) {
   return {data, function};
 }
+
+template <class T>
+concept IsArgument = requires { Role{T::role}; };
+
+/// The argument that has a role, or else `otherwise`.
+template <Role Wanted, class Otherwise>
+auto with_role(const Otherwise& otherwise) {
+  return otherwise;
+}
+template <Role Wanted, class Otherwise, class First, class... Rest>
+auto with_role(const Otherwise& otherwise, const First& first, const Rest&... rest) {
+  if constexpr (First::role == Wanted) {
+    static_assert(((Rest::role != Wanted) && ...),
+                  "solve takes each kind of argument once, and not both keep_max and keep_min");
+    return first;
+  } else {
+    return with_role<Wanted>(otherwise, rest...);
+  }
+}
+
+template <Role Wanted, class... Arguments>
+inline constexpr bool has_role = ((Arguments::role == Wanted) || ...);
 
 struct Shape {
   Index rows, columns;
@@ -85,7 +108,11 @@ inline auto shape(Index row_count, Index column_count) {
   return detail::argument<detail::Role::shape>(detail::Shape{row_count, column_count});
 }
 
-/// Writes the table's last row to `target`, which has one element for each column.
+/// Computes only the cells within `radius` columns of a diagonal through the table's first corner or its last,
+/// or between those two. Every other cell, of the border too, is the recurrence's `outside()`.
+inline auto band(Index radius) { return detail::argument<detail::Role::band>(radius); }
+
+/// Writes the sweep's last row to `target`, which has one element for each column.
 template <class Array>
 auto keep_last_row(Array&& target) {
   return detail::argument<detail::Role::last_row>(detail::view_of(target));
@@ -97,16 +124,26 @@ auto keep_cells(AnyMatrix&& target, Projection project = {}) {
   return detail::argument<detail::Role::projection>(detail::matrix_of(target), project);
 }
 
-/// Finds the greatest `key(cell)`, a number, and the first cell in row-major order that has it.
+/// Finds the greatest `key(cell)`, a number, and the first cell of the sweep that has it.
 template <class Key = detail::WholeCell>
 auto keep_max(Key key = {}) {
   return detail::argument<detail::Role::ranking>(detail::None{}, detail::Ranking<Key, true>{key});
 }
 
-/// Finds the least `key(cell)`, a number, and the first cell in row-major order that has it.
+/// Finds the least `key(cell)`, a number, and the first cell of the sweep that has it.
 template <class Key = detail::WholeCell>
 auto keep_min(Key key = {}) {
   return detail::argument<detail::Role::ranking>(detail::None{}, detail::Ranking<Key, false>{key});
+}
+
+/// Follows the recurrence's `origin` back from the best cell, if `keep_max` or `keep_min` is given, and
+/// otherwise from the last.
+inline auto keep_path(Tracing options = {}) { return detail::argument<detail::Role::path>(options); }
+
+/// Follows it back from the last row. `last_column(row)` is given that as a std::span, and returns a column.
+template <class Chooser>
+auto keep_path(Tracing options, Chooser last_column) {
+  return detail::argument<detail::Role::path>(options, last_column);
 }
 
 }  // namespace yoke

@@ -5,38 +5,36 @@
 
 namespace yoke {
 
-/// The neighbours and the place of one cell. `South` is `Cell` unless the recurrence has a `south` function.
-template <class Declared, class Cell, class South>
+/// The neighbours and the place of one cell. A neighbour in the cell's own row is a `Cell`, and one in
+/// another row is what the recurrence's `south` function returns, if it has one.
+template <class Declared, class Source>
 class Neighbours {
  public:
-  YOKE_HD Neighbours(const Cell& west_cell, const South& north_west_cell, const South& north_cell,
-                     const South& north_east_cell, Index row_index, Index column_index)
-      : west_(west_cell),
-        north_west_(north_west_cell),
-        north_(north_cell),
-        north_east_(north_east_cell),
-        row_(row_index),
-        column_(column_index) {}
+  YOKE_HD Neighbours(const Source& source, Index row_index, Index column_index)
+      : source_(source), row_(row_index), column_(column_index) {}
 
-  YOKE_HD const Cell& west() const {
-    static_assert(Declared::template has<Offset::west>,
-                  "the rule reads at.west(): add yoke::west to its Reads");
-    return west_;
+#define YOKE_NEIGHBOUR(name)                                                                  \
+  YOKE_HD decltype(auto) name() const {                                                       \
+    static_assert(Declared::template has<Offset::name>,                                       \
+                  "the rule reads at." #name "(): add yoke::" #name " to its Reads");         \
+    return source_.template get<Offset::name>();                                              \
   }
-  YOKE_HD const South& north_west() const {
-    static_assert(Declared::template has<Offset::north_west>,
-                  "the rule reads at.north_west(): add yoke::north_west to its Reads");
-    return north_west_;
-  }
-  YOKE_HD const South& north() const {
-    static_assert(Declared::template has<Offset::north>,
-                  "the rule reads at.north(): add yoke::north to its Reads");
-    return north_;
-  }
-  YOKE_HD const South& north_east() const {
-    static_assert(Declared::template has<Offset::north_east>,
-                  "the rule reads at.north_east(): add yoke::north_east to its Reads");
-    return north_east_;
+  YOKE_NEIGHBOUR(west)
+  YOKE_NEIGHBOUR(north_west)
+  YOKE_NEIGHBOUR(north)
+  YOKE_NEIGHBOUR(north_east)
+  YOKE_NEIGHBOUR(east)
+  YOKE_NEIGHBOUR(south_east)
+  YOKE_NEIGHBOUR(south)
+  YOKE_NEIGHBOUR(south_west)
+#undef YOKE_NEIGHBOUR
+
+  /// `yoke::neighbour` is easier to call.
+  template <Offset Place>
+  YOKE_HD decltype(auto) get() const {
+    static_assert(Declared::template has<Place>,
+                  "the rule reads yoke::neighbour<R, C>(at): add yoke::offset(R, C) to its Reads");
+    return source_.template get<Place>();
   }
 
   /// The cell's place in the inputs and outputs, from 0.
@@ -48,12 +46,15 @@ class Neighbours {
   YOKE_HD Index j() const { return column_ + 1; }
 
  private:
-  const Cell& west_;
-  const South& north_west_;
-  const South& north_;
-  const South& north_east_;
+  const Source& source_;
   Index row_;
   Index column_;
 };
+
+/// The neighbour so many rows down and columns to the right: `neighbour<-1, 0>(at)` is `at.north()`.
+template <int Rows, int Columns, class At>
+YOKE_HD decltype(auto) neighbour(const At& at) {
+  return at.template get<offset(Rows, Columns)>();
+}
 
 }  // namespace yoke

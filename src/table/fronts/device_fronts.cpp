@@ -32,8 +32,10 @@ DeviceFronts::DeviceFronts(const Run& run, Worker& worker, const Division& divis
     return operand.window();
   };
   cell_output_ = DeviceOperand(channel_, run.host, Part::cell_output, all);
-  tile_.table = {run.problem.rows,          run.problem.columns,     input(Part::row_input),
-                 input(Part::column_input), input(Part::cell_input), cell_output_.window()};
+  tile_.table.row_input = input(Part::row_input);
+  tile_.table.column_input = input(Part::column_input);
+  tile_.table.cell_input = input(Part::cell_input);
+  tile_.table.cell_output = cell_output_.window();
   tile_.ring = channel_.allocate((tile_.ring_mask + 1) * tile_.fronts.room() * run.kernels.cell_bytes);
   tile_.edge = channel_.allocate(run.problem.columns * run.kernels.edge_bytes);
   tile_.best = static_cast<CandidateSlot*>(channel_.allocate(best_slots_ * Index{sizeof(CandidateSlot)}));
@@ -93,12 +95,12 @@ void DeviceFronts::retire() {
 
 void DeviceFronts::conclude() {
   const Span rows{0, run_.problem.rows};
-  merge({run_.edge}, {tile_.edge}, {rows.end - 1, rows.end}, run_.kernels.edge_bytes);
+  merge({run_.edge}, {tile_.edge}, {rows.end - 1, rows.end}, {.element_bytes = run_.kernels.edge_bytes});
   if (host_ring_ == nullptr) {
     cell_output_.download({rows, run_.all_columns()});
     channel_.finish();
   } else if (const Operand& output = run_.problem.cell_output) {
-    merge(run_.host.window(Part::cell_output), cell_output_.window(), rows, output.element_bytes);
+    merge(run_.host.window(Part::cell_output), cell_output_.window(), rows, output);
   }
   collect_best(channel_, run_.kernels, tile_.best, best_slots_, run_.best);
   account(worker_, channel_);
@@ -133,10 +135,11 @@ void DeviceFronts::submit(Index first_front, Index cells, std::size_t most_in_fl
 }
 
 // Fetches these rows, and takes from them the cells that the accelerator computed.
-void DeviceFronts::merge(const Window& to, const Window& from, Span rows, Index element_bytes) {
+void DeviceFronts::merge(const Window& to, const Window& from, Span rows, const Operand& layout) {
+  const Index element_bytes = layout.element_bytes;
   const Rectangle cells{rows, run_.all_columns()};
   const std::shared_ptr<void> memory = allocate_host(cells.cells() * element_bytes);
-  const Window fetched{memory.get(), cells.columns.size(), rows.first, 0};
+  const Window fetched = window_for(layout, memory.get(), cells);
   channel_.download(copy_between(fetched, from, cells, element_bytes));
   channel_.finish();
   run_.runtime.cpu().for_each(rows.size(), [&](Index k) {

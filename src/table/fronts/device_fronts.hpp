@@ -39,7 +39,7 @@ class DeviceFronts {
   Index launch_front();
   Copy between_rings(void* to, const void* from, Index front, Span places) const;
   void submit(Index first_front, Index cells, std::size_t most_in_flight);
-  void merge(const Window& to, const Window& from, Span rows, Index element_bytes);
+  void merge(const Window& to, const Window& from, Span rows, const Operand& layout);
 
   const Run& run_;
   Worker& worker_;

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "yoke/table/cpu/fronts.hpp"
+#include "yoke/table/cpu/patch.hpp"
 #include "yoke/table/cpu/ranges.hpp"
 #include "yoke/table/cpu/strips.hpp"
 #include "yoke/table/detail/kernels.hpp"
@@ -69,6 +70,28 @@ std::array<Kernel, 3> kernels() {
     shape.width = RangeShape<P>::width;
   }
   return entries<P, std::conditional_t<P::in_strips, StripTile, RangeTile>>(shape);
+}
+
+template <class P>
+PathKernels path_kernels() {
+  using South = typename P::South;
+  return {.patch = entries<P, PatchTile>(
+              {.height = Patch<P>::height, .width = Patch<P>::width, .front_bytes = sizeof(Patch<P>)}),
+          .walk =
+              [](const PatchTile& tile, const void* program, Walk& walk) {
+                static_cast<const Patch<P>*>(tile.cells)->follow(tile, *static_cast<const P*>(program), walk);
+              },
+          .place =
+              [](void* erased, const Frame& frame, const void* corner) {
+                P& program = *static_cast<P*>(erased);
+                program.frame = frame;
+                if (corner != nullptr) program.part_corner = *static_cast<const South*>(corner);
+              },
+          .south =
+              [](const void* program, const void* cell, void* passed) {
+                *static_cast<South*>(passed) =
+                    static_cast<const P*>(program)->south(*static_cast<const typename P::Cell*>(cell));
+              }};
 }
 
 }  // namespace yoke::detail::cpu

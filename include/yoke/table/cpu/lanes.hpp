@@ -40,26 +40,6 @@ YOKE_INLINE void prefetch(const T* first, int count) {
 /// `&&` with no branch.
 YOKE_INLINE bool both(bool a, bool b) { return static_cast<bool>(static_cast<int>(a) & static_cast<int>(b)); }
 
-/// `where` by masks. The compiler cannot make a branch of it, which could keep a loop scalar.
-template <class T>
-YOKE_INLINE T blend(bool condition, T yes, const T& no) {
-  using Word = Unsigned<alignof(T)>;
-  using Wide = std::common_type_t<Word, std::uint32_t>;  // a narrower mask would narrow the vectors
-  const Wide mask = -Wide{condition};
-  YOKE_UNROLL
-  for (std::size_t byte = 0; byte < sizeof(T); byte += sizeof(Word)) {
-    Word a;
-    Word b;
-    std::memcpy(&a, reinterpret_cast<const char*>(&yes) + byte, sizeof a);
-    std::memcpy(&b, reinterpret_cast<const char*>(&no) + byte, sizeof b);
-    const Wide chosen = (a & mask) | (b & ~mask);
-    a = static_cast<Word>(chosen);
-    std::memcpy(reinterpret_cast<char*>(&yes) + byte, &a, sizeof a);
-  }
-  return yes;
-}
-YOKE_INLINE None blend(bool /*condition*/, None /*yes*/, None /*no*/) { return {}; }
-
 /// `Count` values of a type. A struct is cut into words, and each word has an array of its own.
 template <class T, int Count>
 class Lanes {

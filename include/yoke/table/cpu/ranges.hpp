@@ -48,12 +48,16 @@ class Range {
       if (P::reach_east != 0 && span.end == known_.end) {
         above.set(place(span.end), program_.south(program_.border(row - 1, table_.columns)));
       }
-      if constexpr (given<typename P::Output> || given<typename P::Key>) {
+      if (given<typename P::Output> ? P::has_output(table_) : given<typename P::Key>) {
         sweep<true>(kept_, row, r, row + 1 < rows.end);
         for (const Span halo : {Span{span.first, kept_.first}, Span{kept_.end, span.end}})
           sweep<false>(halo, row, r, false);
       } else {
         sweep<false>(span, row, r, row + 1 < rows.end);
+      }
+      if (P::traced && table_.marks.is_at(row, table_.rows)) {
+        for (Index j = kept_.first; j < kept_.end; ++j)
+          table_.marks.rows.at<South>(row >> table_.marks.shift, j) = rows_[1 - r % 2].get(place(j));
       }
     }
     const Row& last = rows_[rows.size() % 2];
@@ -70,16 +74,16 @@ class Range {
   }
 
   template <class T>
-  YOKE_INLINE static T* start_of(const Window& window, Index row, Index column) {
+  YOKE_INLINE static T* start_of(const Window& window, Index row, Index column, Index step) {
     if constexpr (given<std::remove_const_t<T>>) {
-      return &window.at<T>(row, column);
+      return &window.at<T>(row, column, step);
     } else {
       return nullptr;
     }
   }
 
   template <class T>
-  YOKE_INLINE static T element(const T* values, int index) {
+  YOKE_INLINE static T element(const T* values, Index index) {
     if constexpr (given<T>) {
       return values[index];
     } else {
@@ -94,23 +98,25 @@ class Range {
     const Row& above = rows_[r % 2];
     Row& below = rows_[1 - r % 2];
     const auto x = program_.row_data(table_, row);
-    const auto* y = start_of<const typename P::ColumnInput>(table_.column_input, 0, span.first);
-    const auto* input = start_of<const typename P::CellInput>(table_.cell_input, row, span.first);
-    auto* output = Keep ? start_of<typename P::Output>(table_.cell_output, row, span.first) : nullptr;
+    const auto* y = start_of<const typename P::ColumnInput>(table_.column_input, 0, span.first, P::column_step);
+    const Index input_step = P::step_of(table_.cell_input);
+    const Index output_step = P::step_of(table_.cell_output);
+    const auto* input = start_of<const typename P::CellInput>(table_.cell_input, row, span.first, input_step);
+    auto* output = Keep ? start_of<typename P::Output>(table_.cell_output, row, span.first, output_step) : nullptr;
     const int first = place(span.first);
     const int count = static_cast<int>(span.size());
     const auto compute = [&](int k) __attribute__((always_inline)) {
       const int p = first + k;
-      const Cell cell =
-          program_.compute(Cell{}, above.get(p - P::reach_west), above.get(p), above.get(p + P::reach_east),
-                           row, span.first + k, x, element(y, k), element(input, k));
+      const Cell cell = program_.compute(
+          Cell{}, P::row_of(above.get(p - P::reach_west), above.get(p), above.get(p + P::reach_east)), row,
+          span.first + k, x, element(y, k * P::column_step), element(input, k * input_step));
       below.set(p, program_.south(cell));
-      if constexpr (Keep && given<typename P::Output>) output[k] = program_.project(cell);
-      if constexpr (Keep && given<typename P::Key>) note(cell, p, r);
+      if constexpr (Keep && given<typename P::Output>) output[k * output_step] = program_.project(cell);
+      if constexpr (Keep && given<typename P::Key>) note(program_.key(cell, row, span.first + k), p, r);
     };
 
     int k = 0;
-    if constexpr (given<typename P::CellInput>) {
+    if constexpr (given<typename P::CellInput> && P::has_plain_rows) {
       constexpr int streams = RangeShape<P>::streams;
       constexpr int run = std::max<int>(64, streams * cache_line / sizeof(*input));
       const auto* next = has_next_row ? input + table_.cell_input.stride : input;
@@ -125,8 +131,7 @@ class Range {
     for (; k < count; ++k) compute(k);
   }
 
-  YOKE_INLINE void note(const Cell& cell, int p, int r) {
-    const auto key = program_.rank.key(cell);
+  YOKE_INLINE void note(typename P::Key key, int p, int r) {
     const auto best = best_key_.get(p);
     best_row_.set(p, where(P::beats(key, best), r, best_row_.get(p)));
     best_key_.set(p, where(P::beats(key, best), key, best));

@@ -31,4 +31,10 @@ struct RangeShape {
   static constexpr int width = std::max<int>(256, 32768 / sizeof(typename P::South));
 };
 
+template <class P>
+struct PatchShape {
+  /// A power of two. A path costs this many cells for each of its steps, and lower patches more checkpoints.
+  static constexpr int height = P::in_strips ? 64 : 128;
+};
+
 }  // namespace yoke::detail::cpu

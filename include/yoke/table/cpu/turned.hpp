@@ -10,6 +10,20 @@
 
 namespace yoke::detail::cpu {
 
+/// Calls `use` with up to `Most` values that lie `step` apart as consecutive ones. If they are not const, they
+/// are what it writes.
+template <int Most, class T>
+YOKE_INLINE void in_order(T* values, Index step, Index count, auto use) {
+  std::remove_const_t<T> ordered[Most];
+  if constexpr (std::is_const_v<T>) {
+    for (Index k = 0; k < count; ++k) ordered[k] = values[k * step];
+    use(ordered);
+  } else {
+    use(ordered);
+    for (Index k = 0; k < count; ++k) values[k * step] = ordered[k];
+  }
+}
+
 /// A strip's per-cell inputs or outputs for `Steps` steps, turned so that the lanes lie side by side.
 ///
 /// Values of one or two bytes travel four or two steps to a word. That cuts the scalar work of turning them

@@ -74,11 +74,12 @@ class Range {
 
   YOKE_DEVICE void load_row(Index row, CellInput (&inputs)[per_lane]) const {
     if constexpr (given<CellInput>) {
-      const CellInput* cells = &tile_.table.cell_input.template at<const CellInput>(rows_.first, first_) +
-                               (row - rows_.first) * tile_.table.cell_input.stride;
+      const Window& matrix = tile_.table.cell_input;
+      const CellInput* cells =
+          &P::template element<const CellInput>(matrix, rows_.first, first_) + (row - rows_.first) * matrix.stride;
 #pragma unroll
       for (int c = 0; c < per_lane; ++c) {
-        if (has(known_, c)) inputs[c] = cells[c];
+        if (has(known_, c)) inputs[c] = cells[c * P::step_of(matrix)];
       }
     }
   }
@@ -134,22 +135,28 @@ class Range {
       const South next = c + 1 < per_lane ? cells_[(c + 1) % per_lane] : after;
       cells_[c] = outside(row, c);
       if (has(known_, c)) {
-        const Cell cell = program_.compute(Cell{}, before, above, next, row, first_ + c, x, y_[c], inputs[c]);
+        const Cell cell = program_.compute(Cell{}, P::row_of(before, above, next), row, first_ + c, x, y_[c], inputs[c]);
         cells_[c] = program_.south(cell);
         keep(cell, r, c);
       }
       before = above;
     }
+    if (const Marks& marks = tile_.table.marks; P::traced && marks.is_at(row, tile_.table.rows)) {
+#pragma unroll
+      for (int c = 0; c < per_lane; ++c) {
+        if (has(kept_, c)) marks.rows.at<South>(row >> marks.shift, first_ + c) = cells_[c];
+      }
+    }
   }
 
   YOKE_DEVICE void keep(const Cell& cell, int r, int c) {
     if constexpr (given<Output>) {
-      Output* cells = &tile_.table.cell_output.template at<Output>(rows_.first, first_) +
-                      r * tile_.table.cell_output.stride;
-      if (has(kept_, c)) cells[c] = program_.project(cell);
+      const Window& matrix = tile_.table.cell_output;
+      Output* cells = &P::template element<Output>(matrix, rows_.first, first_) + r * matrix.stride;
+      if (P::has_output(tile_.table) && has(kept_, c)) cells[c * P::step_of(matrix)] = program_.project(cell);
     }
     if constexpr (given<typename P::Key>) {
-      const auto key = program_.rank.key(cell);
+      const auto key = program_.key(cell, rows_.first + r, first_ + c);
       if (P::beats(key, best_key_[c])) {
         best_key_[c] = key;
         best_row_[c] = r;

@@ -21,14 +21,18 @@ struct StripPlace {
   Index first_row;
   int rows;
   Index origin;
-  int first_column, end_column;  ///< The table's.
+  int first_column, end_column;  ///< Those that the strip sweeps.
 
-  YOKE_DEVICE StripPlace(Span own_rows, Index first_step, Index columns)
+  YOKE_DEVICE StripPlace(Span own_rows, Index first_step, Span columns)
       : first_row(own_rows.first),
         rows(static_cast<int>(own_rows.size())),
         origin(first_step),
-        first_column(static_cast<int>(yoke::max<Index>(-first_step, -(1 << 30)))),
-        end_column(static_cast<int>(yoke::min<Index>(columns - first_step, 1 << 30))) {}
+        first_column(relative(columns.first)),
+        end_column(relative(columns.end)) {}
+
+  YOKE_DEVICE int relative(Index column) const {
+    return static_cast<int>(yoke::clamp<Index>(column - origin, -(1 << 30), 1 << 30));
+  }
 
   /// How many columns row r of a lane runs behind the step.
   YOKE_DEVICE static int lag(int lane, int r) {
@@ -39,6 +43,10 @@ struct StripPlace {
   /// Whether some row is outside the table in the chunk at step t.
   YOKE_DEVICE bool at_side(int t) const {
     return t - lag(warp_size - 1, Depth - 1) < first_column || t + chunk > end_column;
+  }
+  /// Whether some row meets a column of checkpoints in it.
+  YOKE_DEVICE bool at_mark(int t, const Marks& marks) const {
+    return marks.shift != 0 && ((origin + t + chunk) & (marks.side() - 1)) < chunk + lag(warp_size - 1, Depth - 1);
   }
 };
 
@@ -75,9 +83,12 @@ class StripPort {
         is_last_(place.first_row + place.rows == tile.rows.end),
         tag_(tile.first_tag + static_cast<unsigned>(index)),
         bottom_lag_(Place::lag((place.rows - 1) / Place::depth, (place.rows - 1) % Place::depth)),
+        top_end_(P::banded ? place.relative(table_.columns_of({place.first_row - 1, place.first_row}).end)
+                           : place.end_column),
         edge_(static_cast<South*>(tile.edge) + place.origin),
         relay_(static_cast<Relayed<South>*>(tile.relay) + place.origin),
-        y_(address<const ColumnInput>(table_.column_input, 0)) {
+        y_(given<ColumnInput> ? &table_.column_input.at<const ColumnInput>(0, place.origin, P::column_step)
+ : nullptr) {
     if constexpr (given<ColumnInput>) {
       for (int t = -history; t < 0; t += chunk) scratch_.y[history + chunk + t + lane_] = column_input(t);
     }
@@ -86,7 +97,7 @@ class StripPort {
   /// Starts the loads for the chunk at step t.
   YOKE_DEVICE void request(int t) {
     if constexpr (given<ColumnInput>) next_y_ = column_input(t);
-    if (P::reads_above && t + lane_ < place_.end_column) {
+    if (P::reads_above && t + lane_ < top_end_) {
       if (is_first_) {
         next_top_ = edge_[t + lane_];
       } else {
@@ -99,7 +110,7 @@ class StripPort {
     }
   }
 
-  /// Puts the requested chunk in shared memory. `beyond` is the top edge past the table's last column.
+  /// Puts the requested chunk in shared memory. `beyond` is this lane's cell of the top edge, if that is past its end.
   YOKE_DEVICE void fill(int t, const South& beyond) {
     if constexpr (given<CellInput>) {
 #pragma unroll
@@ -110,10 +121,11 @@ class StripPort {
       for (int k = 0; k < history; k += chunk) scratch_.y[k + lane_] = scratch_.y[k + chunk + lane_];
       scratch_.y[history + lane_] = next_y_;
     }
-    const bool has_top = P::reads_above && t + lane_ < place_.end_column;
+    const bool has_top = P::reads_above && t + lane_ < top_end_;
     if (has_top && !is_first_) {
       for (unsigned behind = 0; (behind = next_relayed_.behind(tag_ - 1)) != 0;) {
-        pause_if_far(behind);
+        // At the rim of a band, the tag before the awaited one is not that of a strip just above.
+        pause_if_far(P::banded ? yoke::min(behind, 8U) : behind);
         next_relayed_ = relay_[t + lane_].peek();
       }
     }
@@ -129,37 +141,36 @@ class StripPort {
       } else if (P::reads_above) {
         relay_[column].send(tag_, scratch_.bottom[lane_]);
       }
+      if (const Index row = place_.first_row + place_.rows - 1; P::traced && table_.marks.is_at(row, table_.rows))
+        table_.marks.rows.at<South>(row >> table_.marks.shift, place_.origin + column) = scratch_.bottom[lane_];
     }
     if constexpr (given<Output>) {
+      if (!P::has_output(table_)) return;
       each_row<Output, false>(table_.cell_output, t,
                               [&](int q, Output& cell) { cell = scratch_.output[q][lane_]; });
     }
   }
 
  private:
-  template <class T>
-  YOKE_DEVICE T* address(const Window& window, Index row) const {
-    return given<stdlib::remove_const_t<T>> ? &window.at<T>(row, place_.origin) : nullptr;
-  }
-
   YOKE_DEVICE ColumnInput column_input(int t) const {
-    return y_[yoke::clamp(t + lane_, place_.first_column, place_.end_column - 1)];
+    return y_[yoke::clamp(t + lane_, place_.first_column, place_.end_column - 1) * P::column_step];
   }
 
   // Calls move(q, cell) with the cell that each row meets at step t + lane. With `Pad`, rows past the strip's
   // end get a cell of its last row.
   template <class T, bool Pad, class Move>
   YOKE_DEVICE void each_row(const Window& matrix, int t, Move move) const {
-    T* row = address<T>(matrix, place_.first_row) + (t + lane_);
+    const Index step = P::step_of(matrix);
+    T* row = &P::template element<T>(matrix, place_.first_row, place_.origin) + (t + lane_) * step;
     if (place_.rows == warp_size && !place_.at_side(t)) {
 #pragma unroll
-      for (int q = 0; q < warp_size; ++q, row += matrix.stride) move(q, row[-Place::lag(q, 0)]);
+      for (int q = 0; q < warp_size; ++q, row += matrix.stride) move(q, row[-Place::lag(q, 0) * step]);
       return;
     }
 #pragma unroll
     for (int q = 0; q < warp_size; ++q) {
       if ((Pad || q < place_.rows) && place_.inside(t + lane_ - Place::lag(q, 0)))
-        move(q, row[-Place::lag(q, 0)]);
+        move(q, row[-Place::lag(q, 0) * step]);
       if (q + 1 < place_.rows) row += matrix.stride;
     }
   }
@@ -170,7 +181,7 @@ class StripPort {
   const int lane_;
   const bool is_first_, is_last_;
   const unsigned tag_;
-  const int bottom_lag_;
+  const int bottom_lag_, top_end_;
   South* const edge_;
   Relayed<South>* const relay_;
   const ColumnInput* const y_;

@@ -14,6 +14,7 @@ class Strip {
   using Cell = typename P::Cell;
   using South = typename P::South;
   static constexpr int lean = P::lean;
+  static constexpr int history = P::history;
   static constexpr int chains = StripShape<P, Depth>::chains;
   static constexpr int chain_rows = Depth / chains;
   using Place = StripPlace<Depth, chains, lean>;
@@ -27,8 +28,8 @@ class Strip {
   /// All that a lane needs to resume.
   struct Front {
     Cell west[Depth];
-    South before_west[lean != 0 ? Depth : 1];
-    South above_before[chains], above_earlier[chains];  // of the row above each chain
+    South before_west[history > 2 ? (history - 2) * Depth : 1];
+    South above[chains][history > 1 ? history - 1 : 1];  // the latest of the row above each chain
   };
 
   static constexpr int room = 48 * 1024 - shared_program_bytes<P> - 32;
@@ -40,13 +41,14 @@ class Strip {
   YOKE_DEVICE static void run(const P& program, const StripTile& tile, Index index, Span turn,
                               Scratch& scratch) {
     const Span rows = Span{0, height}.shifted(tile.rows.first + index * height).within(tile.rows);
-    const Index last = round_up(tile.table.columns + strip_lag(lanes, lean, rows.size()), chunk);
-    const Span steps = turn.shifted(-index * tile.stagger).within({0, last});
+    const Span columns = P::columns_of(tile.table, rows);
+    const Index last = round_up(columns.end + strip_lag(lanes, lean, rows.size()), chunk);
+    const Span steps = turn.shifted(-index * tile.stagger).within({columns.first, last});
     if (steps.empty()) return;
 
-    Strip strip(program, tile.table, Place(rows, steps.first, tile.table.columns), scratch);
+    Strip strip(program, tile.table, Place(rows, steps.first, columns), scratch);
     Front* saved = static_cast<Front*>(tile.fronts) + index * warp_size + this_lane();
-    if (steps.first == 0) {
+    if (steps.first == columns.first) {
       strip.start();
     } else {
       await(tile.reached + index, steps.first);
@@ -62,7 +64,7 @@ class Strip {
 
  private:
   YOKE_DEVICE Strip(const P& program, const Table& table, const Place& place, Scratch& scratch)
-      : program_(program), columns_(table.columns), place_(place), scratch_(scratch), lane_(this_lane()) {
+      : program_(program), table_(table), place_(place), scratch_(scratch), lane_(this_lane()) {
 #pragma unroll
     for (int r = 0; r < Depth; ++r) {
       x_[r] = program_.row_data(table, row_of(r));
@@ -79,23 +81,28 @@ class Strip {
   YOKE_DEVICE void start() {
 #pragma unroll
     for (int r = 0; r < Depth; ++r) {
-      front_.west[r] = program_.border(row_of(r), -1);
-      front_.before_west[lean * r] = program_.south(front_.west[r]);
-      if (r % chain_rows == 0) {
-        front_.above_before[r / chain_rows] = program_.south(program_.border(row_of(r) - 1, -1));
-        front_.above_earlier[r / chain_rows] = front_.above_before[r / chain_rows];
-      }
+      const Index first = P::banded ? place_.origin : 0;
+      front_.west[r] = program_.left(table_, row_of(r), first);
+#pragma unroll
+      for (int h = 2; h < history; ++h) front_.before_west[(h - 2) * Depth + r] = program_.south(front_.west[r]);
+      if (r % chain_rows != 0) continue;
+#pragma unroll
+      for (South& above : front_.above[r / chain_rows]) above = program_.corner(table_, row_of(r) - 1, first);
     }
   }
 
+  // The cell of the right border that a row meets at a column, or without a lean any cell that is valid.
+  YOKE_DEVICE Cell beyond(Index row, int column) const {
+    return program_.border(row, lean == 0 ? -1 : table_.columns + (lean > 1 && column > place_.end_column));
+  }
+
   YOKE_DEVICE void sweep(Port port, int steps) {
-    const South beyond = program_.south(program_.border(place_.first_row - 1, lean != 0 ? columns_ : -1));
     port.request(0);
     for (int t = 0; t < steps; t += chunk) {
-      port.fill(t, beyond);
+      port.fill(t, program_.south(beyond(place_.first_row - 1, t + lane_)));
       __syncwarp();
       if (t + chunk < steps) port.request(t + chunk);
-      if (place_.at_side(t)) {
+      if (place_.at_side(t) || (P::traced && place_.at_mark(t, table_.marks))) {
         advance<true, true>(t);
       } else if (Depth > 1 && place_.rows % Depth != 0) {
         advance<false, true>(t);
@@ -107,7 +114,7 @@ class Strip {
     }
   }
 
-  // One chunk. `AtSide`: some rows are outside the table. `Ragged`: the strip may end in the middle of a
+  // One chunk. `AtSide`: some rows are outside the table, or at checkpoints. `Ragged`: the strip may end in the middle of a
   // lane.
   template <bool AtSide, bool Ragged>
   YOKE_DEVICE void advance(int t) {
@@ -146,9 +153,13 @@ class Strip {
 
   template <bool AtSide>
   YOKE_DEVICE void step_chain(int chain, const South& handed, int t, int k, typename P::Output& output) {
-    Above<South> above{handed, front_.above_before[chain], front_.above_earlier[chain]};
-    front_.above_earlier[chain] = above.before;
-    front_.above_before[chain] = above.now;
+    typename P::Row above;
+    above.past[0] = handed;
+#pragma unroll
+    for (int h = 1; h < history; ++h) {
+      above.past[h] = front_.above[chain][h - 1];
+      front_.above[chain][h - 1] = above.past[h - 1];
+    }
     // Without a lean, a chain's rows are inside or outside together, and outside they do nothing.
     if (AtSide && lean == 0 && !place_.inside(t + k - Place::lag(lane_, chain * chain_rows))) return;
 #pragma unroll
@@ -159,25 +170,37 @@ class Strip {
       if (!AtSide || lean == 0 || place_.inside(column)) {
         cell = compute(above, t, k, r);
         if constexpr (given<typename P::Output>) output = program_.project(cell);
+        if constexpr (P::traced && AtSide) mark(cell, r, place_.origin + column);
       } else if (column >= place_.end_column) {
-        cell = program_.border(row_of(r), columns_);
+        cell = beyond(row_of(r), column);
       }
-      above = {program_.south(cell), program_.south(front_.west[r]), front_.before_west[lean * r]};
-      if constexpr (lean != 0) front_.before_west[r] = above.before;
+      above.past[0] = program_.south(cell);
+      if constexpr (history > 1) above.past[1] = program_.south(front_.west[r]);
+#pragma unroll
+      for (int h = 2; h < history; ++h) {
+        above.past[h] = front_.before_west[(h - 2) * Depth + r];
+        front_.before_west[(h - 2) * Depth + r] = above.past[h - 1];
+      }
       front_.west[r] = cell;
     }
   }
 
-  YOKE_DEVICE Cell compute(const Above<South>& above, int t, int k, int r) {
+  YOKE_DEVICE void mark(const Cell& cell, int r, Index column) const {
+    const Marks& marks = table_.marks;
+    if (marks.is_at(column, table_.columns) && lane_ * Depth + r < place_.rows)
+      marks.columns.at<Cell>(column >> marks.shift, place_.first_row + lane_ * Depth + r) = cell;
+  }
+
+  YOKE_DEVICE Cell compute(const typename P::Row& above, int t, int k, int r) {
     const int offset = k - Place::lag(lane_, r);
     typename P::ColumnInput y{};
     typename P::CellInput input{};
     if constexpr (given<typename P::ColumnInput>) y = scratch_.y[Port::history + offset];
     if constexpr (given<typename P::CellInput>) input = scratch_.input[lane_][k];
-    const Cell cell =
-        program_.compute(front_.west[r], above, row_of(r), place_.origin + (t + offset), x_[r], y, input);
+    const Index column = place_.origin + (t + offset);
+    const Cell cell = program_.compute(front_.west[r], above, row_of(r), column, x_[r], y, input);
     if constexpr (given<typename P::Key>) {
-      const auto key = program_.rank.key(cell);
+      const auto key = program_.key(cell, row_of(r), column);
       if (P::beats(key, best_key_[r])) {
         best_key_[r] = key;
         best_step_[r] = t + k;
@@ -197,7 +220,7 @@ class Strip {
   }
 
   const P& program_;
-  const Index columns_;
+  const Table& table_;
   const Place place_;
   Scratch& scratch_;
   const int lane_;

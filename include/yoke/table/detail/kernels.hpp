@@ -3,6 +3,8 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,10 +13,11 @@
 #include "yoke/runtime/context.hpp"
 #include "yoke/table/detail/tile.hpp"
 #include "yoke/table/fronts/geometry.hpp"
+#include "yoke/table/path.hpp"
 
 namespace yoke::detail {
 
-/// A kernel and its shape. It takes a StripTile, a RangeTile or a FrontTile, and then the Program.
+/// A kernel and its shape. It takes a StripTile, a RangeTile, a FrontTile or a PatchTile, and then the Program.
 struct Kernel {
   const void* entry = nullptr;  ///< A HostKernel, or a __global__ function that takes both by value.
   int lanes = 0;                ///< Strips: lanes in one.
@@ -22,15 +25,43 @@ struct Kernel {
   int width = 0;                ///< Ranges: columns that one finishes.
   int threads = 1;              ///< In a GPU block.
   int warps_per_scheduler = 1;  ///< GPU strips: as many as are worth running at once.
-  Index front_bytes = 0;        ///< Strips: the size of one's front.
+  Index front_bytes = 0;        ///< Strips: the size of one's front. Patches: of all their cells.
 };
 
 using HostKernel = void (*)(const void* tile, const void* program);
+
+/// A part of a table that is small enough for all its cells to be kept, in `cells`.
+struct PatchTile {
+  Table table;
+  const void* edge;  ///< The row above it.
+  Index last_column;  ///< Where the path leaves its last row. Only what that cell depends on is needed.
+  void* cells;
+};
+
+/// A path as far back as it has been followed, in the sweep's rows and columns.
+struct Walk {
+  Index row = 0, column = 0;
+  int part = 0;
+  Origin::Kind state = Origin::Kind::neighbour;  ///< Anything else ends the walk.
+  std::vector<PathStep> steps{};                 ///< The latest first, as the user counts them.
+};
+
+/// What `keep_path` adds to a recurrence's kernels.
+struct PathKernels {
+  std::array<Kernel, 3> patch;  ///< By Isa.
+  /// Follows a walk for as long as it is in a patch that has been computed.
+  void (*walk)(const PatchTile& patch, const void* program, Walk& walk);
+  /// Makes a copy of the program that of a part. `corner` is null at the border.
+  void (*place)(void* program, const Frame& frame, const void* corner);
+  /// A whole cell as an edge holds it.
+  void (*south)(const void* program, const void* cell, void* passed);
+};
 
 struct Kernels {
   std::string name;       ///< The recurrence's, for people.
   std::string signature;  ///< The whole program's type, which is the same in every process.
   Pattern pattern;
+  Sweep sweep;
   bool in_strips;
   bool reads_north;
   bool reads_above;
@@ -38,16 +69,20 @@ struct Kernels {
   bool ranked;
   Index cell_bytes, word_bytes;
   Index edge_bytes;  ///< The size of a cell of an edge.
+  Index line_bytes;  ///< And of one of the last row, as the user gets it.
   Index program_bytes;
 
   /// Writes the border cells (row, columns) as an edge holds them.
   void (*border)(const void* program, Index row, Span columns, void* cells);
+  /// Turns the last edge into the user's last row. Null if they are the same.
+  void (*last_row)(const void* edge, Index columns, void* row);
   void (*offer)(CandidateSlot& best, const CandidateSlot& other);
 
   std::array<Kernel, 3> cpu;  ///< By Isa.
-  std::array<Kernel, 3> cpu_fronts;
+  std::array<Kernel, 3> cpu_fronts;  ///< With no entries unless the contributing set is one of the paper's.
   std::vector<Kernel> cuda;  ///< In order of height; none unless nvcc compiled the recurrence.
   Kernel cuda_fronts;
+  PathKernels path;
 
   int lean() const { return in_strips ? reach_east : 0; }
 };
@@ -68,8 +103,16 @@ struct Operand {
   Index stride = 0;
   Index element_bytes = 0;
   Location location = Location::host();
+  Index step = 1;           ///< As in a Window, once the operand has been turned to the sweep.
+  bool transposed = false;  ///< Whether it is then its columns that are contiguous.
 
   explicit operator bool() const { return element_bytes != 0; }
+};
+
+struct PathRequest {
+  Tracing options;
+  /// Given the user's last row. If it is empty, the path ends in the best cell, or else in the last.
+  std::function<Index(const void* row, Index columns)> last_column{};
 };
 
 struct Problem {
@@ -78,9 +121,30 @@ struct Problem {
   Index rows = -1;  ///< Negative until `shape` or an operand gives it.
   Index columns = -1;
   Operand row_input, column_input, cell_input, cell_output, last_row;
+  std::optional<Band> band;
+  const PathRequest* path = nullptr;
+  bool is_alone = false;  ///< Whether it runs on the calling thread, because others run beside it.
+
+  // The tracer of a path sets the rest, which are all on the host. See Marks and Table.
+  int mark_shift = 0;
+  Operand mark_rows, mark_columns, left_edge;
+  std::function<void(void* edge)> top_edge;  ///< Writes it, for a part of a table.
 };
 
-/// Checks the problem, runs it, and writes the last cell and the best one.
-Report solve(const Context& context, Problem& problem, void* last, CandidateSlot& best);
+/// Throws Error if a table cannot have it.
+Band checked_band(Index radius, Index rows, Index columns);
+
+/// Checks the arguments against each other, gives the problem its size and its band, and turns it to the
+/// sweep. Returns the program's frame.
+Frame settle(Problem& problem, std::optional<Index> band_radius);
+
+struct Outcome {
+  Report report;
+  CandidateSlot best{};
+  std::optional<Walk> walk{};  ///< Of a path that has been followed to its start.
+};
+
+/// Runs a settled problem, and writes the last cell as an edge holds it.
+Outcome solve(const Context& context, const Problem& problem, void* last);
 
 }  // namespace yoke::detail

@@ -1,38 +1,15 @@
 // A recurrence with its input types and what is kept of it: the one template argument of every kernel.
+//
+// Kernels see the table turned to the usual sweep, and perhaps only a part of it. Every row and column here
+// counts that way, unless it is a `Place`.
 #pragma once
 
-#include "yoke/core/math.hpp"
-#include "yoke/table/detail/tile.hpp"
+#include "yoke/table/detail/ranking.hpp"
+#include "yoke/table/detail/stencil.hpp"
+#include "yoke/table/detail/words.hpp"
 #include "yoke/table/neighbours.hpp"
 
 namespace yoke::detail {
-
-/// Stands for an input or an output that the caller did not ask for.
-struct None {};
-
-template <class T>
-inline constexpr bool given = !stdlib::is_same_v<T, None>;
-
-template <class T>
-inline constexpr int size_if_given = given<T> ? static_cast<int>(sizeof(T)) : 0;
-
-template <int Bytes>
-using Unsigned = stdlib::conditional_t<
-    Bytes == 1, stdlib::uint8_t,
-    stdlib::conditional_t<Bytes == 2, stdlib::uint16_t,
-                          stdlib::conditional_t<Bytes == 4, stdlib::uint32_t, stdlib::uint64_t>>>;
-
-/// A loop over structs vectorises only if they are cut into such words, each with an array of its own.
-template <class T>
-using WordOf = stdlib::conditional_t<stdlib::is_arithmetic_v<T>, T, Unsigned<alignof(T)>>;
-
-/// A function of a cell to maximise or minimise.
-template <class Function, bool Greatest>
-struct Ranking {
-  static constexpr bool greatest = Greatest;
-  Function key;
-};
-using NoRanking = Ranking<None, true>;
 
 template <class Function, class Argument>
 struct ResultOf {
@@ -44,148 +21,226 @@ struct ResultOf<None, Argument> {
   using Type = None;
 };
 
-// A hook that is there but cannot be called must not pass for one that is absent.
-template <class Recurrence, class Cell>
-YOKE_HD auto south_of(const Recurrence& recurrence, const Cell& cell) {
-  if constexpr (requires { recurrence.south(cell); }) {
-    return recurrence.south(cell);
-  } else {
-    static_assert(
-        !requires { &Recurrence::south; } && !requires(Recurrence rule, Cell copy) { rule.south(copy); },
-        "south() must be a const function that takes the Cell by value or by const reference");
-    return cell;
-  }
-}
+template <class Recurrence, class Rank>
+using KeyOf = typename ResultOf<decltype(Rank::key), typename Recurrence::Cell>::Type;
 
-template <class Recurrence, class Input>
-YOKE_HD auto prepared(const Recurrence& recurrence, const Input& x) {
-  if constexpr (given<Input> && requires { recurrence.prepare(x); }) {
-    return recurrence.prepare(x);
-  } else {
-    static_assert(
-        !requires { &Recurrence::prepare; } && !(given<Input> && requires(Recurrence rule, Input copy) {
-          rule.prepare(copy);
-        }), "prepare() must be a const function that takes an element of the rows() given to solve");
-    return x;
-  }
-}
-
-/// The row above a cell of a strip: its newest value and the two before it.
-template <class South>
-struct Above {
-  South now, before, earlier;
+/// A cell as the user counts it.
+struct Place {
+  Index row, column;
 };
 
-template <class Recurrence, class RowInputType, class ColumnInputType, class CellInputType,
-          class Projection = None, class Rank = NoRanking>
-struct Program {
+/// `X`, `Y` and `CellInputType` are the user's row, column and cell inputs.
+template <class Recurrence, class X, class Y, class CellInputType, class Projection = None,
+          class Rank = NoRanking, bool Banded = false, bool Traced = false>
+struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   using Reads = typename Recurrence::Reads;
-  using Cell = typename Recurrence::Cell;
-  using RowInput = RowInputType;
-  using ColumnInput = ColumnInputType;
+  using Shape = Stencil<Recurrence>;
+  using Value = typename Shape::Value;
+  using Cell = typename Shape::Cell;
+  using South = typename Shape::South;
+  using RowInput = stdlib::conditional_t<Shape::transposed, Y, X>;
+  using ColumnInput = stdlib::conditional_t<Shape::transposed, X, Y>;
   using CellInput = CellInputType;
-  using South = decltype(detail::south_of(stdlib::declval<Recurrence>(), stdlib::declval<Cell>()));
-  using RowData = decltype(detail::prepared(stdlib::declval<Recurrence>(), stdlib::declval<RowInput>()));
-  using Output = typename ResultOf<Projection, Cell>::Type;
-  using Key = typename ResultOf<decltype(Rank::key), Cell>::Type;
+  using RowData =
+      stdlib::conditional_t<Shape::transposed, Y,
+                            decltype(detail::prepared(stdlib::declval<Recurrence>(), stdlib::declval<X>()))>;
+  using Output = typename ResultOf<Projection, Value>::Type;
+  using Key = KeyOf<Recurrence, Rank>;
+  /// The last cell, as the user gets it.
+  using Last = decltype(detail::south_of(stdlib::declval<Recurrence>(), stdlib::declval<Value>()));
 
-  static constexpr bool in_strips = Reads::template has<west>;
-  static constexpr int reach_west = Reads::template has<north_west> ? 1 : 0;
-  static constexpr int reach_east = Reads::template has<north_east> ? 1 : 0;
+  static constexpr bool banded = Banded, traced = Traced;
+  static constexpr bool reads_above = Shape::reads_above;
+  static constexpr int reach_west = Shape::reach_west, reach_east = Shape::reach_east;
+  static constexpr int history = Shape::history;
+  /// Whether it has one of the paper's contributing sets, in the whole table.
+  static constexpr bool is_published = !Shape::remembers && reach_east < 2 && !Banded;
+  static constexpr bool in_strips = Shape::reads_west || Shape::far_north_west || reach_east == 2 || Banded;
   static constexpr int lean = in_strips ? reach_east : 0;
-  static constexpr bool reads_above = reach_west + reach_east > 0 || Reads::template has<north>;
   static constexpr int cell_traffic = size_if_given<CellInput> + size_if_given<Output>;
+  /// From a column's input to the next column's.
+  static constexpr int column_step = (Shape::transposed ? Shape::upward : Shape::leftward) ? -1 : 1;
+  static constexpr bool has_plain_rows = !Shape::transposed && column_step == 1;
+
+  using Row = Above<South, history>;
 
   Recurrence recurrence;
-  Projection project;
+  Projection projection;
   Rank rank;
+  Frame frame;
+  stdlib::conditional_t<Traced, South, None> part_corner;  ///< Above the left edge of a part.
 
-  /// The border cell nearest to a place outside the table.
-  YOKE_HD Cell border(Index row, Index column) const { return recurrence.border(row + 1, column + 1); }
-  YOKE_HD South south(const Cell& cell) const { return detail::south_of(recurrence, cell); }
+  YOKE_HD South south(const Cell& cell) const { return Shape::south(recurrence, cell); }
+  YOKE_HD Last last_of(const South& passed) const {
+    if constexpr (Shape::transposed) {
+      return detail::south_of(recurrence, Shape::line(passed));
+    } else {
+      return Shape::line(passed);
+    }
+  }
+  YOKE_HD Output project(const Cell& cell) const { return projection(Shape::value(cell)); }
+
+  YOKE_HD Key key(const Cell& cell, Index row, Index column) const {
+    return key(cell, row, column, frame.band);
+  }
+  YOKE_HD Key key(const Cell& cell, Index row, Index column, const Band& band) const {
+    if constexpr (Banded) {
+      return where(is_in(band, row, column), rank.key(Shape::value(cell)), Program::worst());
+    } else {
+      return rank.key(Shape::value(cell));
+    }
+  }
+
+  /// A cell that is outside the table, or far outside the band. A part has the whole table's sides.
+  YOKE_HD Cell border(Index row, Index column) const { return border(row, column, frame.band); }
+  YOKE_HD Cell border(Index row, Index column, const Band& band) const {
+    if constexpr (Traced) {
+      row += frame.first_row;
+      column += column < 0                    ? 0
+                : column < frame.part_columns ? frame.first_column
+                                              : frame.columns - frame.part_columns;
+    }
+    return Shape::border(recurrence, row >= 0 && column < 0, BorderValues{*this, band, row, column});
+  }
+
+  /// The cell to the left of a strip that starts at a column.
+  YOKE_HD Cell left(const Table& table, Index row, Index first_column) const {
+    if constexpr (Traced) {
+      if (has_left_edge(table, row, first_column)) return table.left_edge.at<const Cell>(row, 0);
+      if (table.left_edge.data != nullptr) return far_outside();
+    }
+    return border(row, first_column - 1);
+  }
+  /// The same as the row below reads it. The row may be -1.
+  YOKE_HD South corner(const Table& table, Index row, Index first_column) const {
+    if constexpr (Traced) {
+      if (row < 0 && has_left_edge(table, row, first_column)) return part_corner;
+    }
+    return south(left(table, row, first_column));
+  }
+
+  /// The columns that a strip of these rows sweeps.
+  YOKE_HD static Span columns_of(const Table& table, Span rows) {
+    return Banded ? table.columns_of(rows) : Span{0, table.columns};
+  }
 
   YOKE_HD RowData row_data(const Table& table, Index row) const {
-    return detail::prepared(recurrence, read<RowInput>(table.row_input, row, 0));
+    if constexpr (given<RowInput>) {
+      return row_data(table.row_input.at<const RowInput>(row, 0));
+    } else {
+      return {};
+    }
+  }
+  YOKE_HD RowData row_data(const RowInput& input) const {
+    if constexpr (Shape::transposed) {
+      return input;
+    } else {
+      return detail::prepared(recurrence, input);
+    }
   }
   YOKE_HD static ColumnInput column_input(const Table& table, Index column) {
-    return read<ColumnInput>(table.column_input, 0, column);
-  }
-
-  YOKE_HD Cell compute(const Cell& w, const South& nw, const South& n, const South& ne, Index row,
-                       Index column, const RowData& x, const ColumnInput& y, const CellInput& c) const {
-    return apply<3>(Neighbours<Reads, Cell, South>(w, nw, n, ne, row, column), x, y, c);
-  }
-
-  YOKE_HD Cell compute(const Cell& w, const Above<South>& above, Index row, Index column, const RowData& x,
-                       const ColumnInput& y, const CellInput& c) const {
-    if constexpr (lean != 0) {
-      return compute(w, above.earlier, above.before, above.now, row, column, x, y, c);
+    if constexpr (given<ColumnInput>) {
+      return table.column_input.at<const ColumnInput>(0, column, column_step);
     } else {
-      return compute(w, above.before, above.now, above.now, row, column, x, y, c);
-    }
-  }
-
-  /// The key that every ranked cell must beat. A NaN beats nothing.
-  YOKE_HD static Key worst() {
-    if constexpr (!given<Key>) {
       return {};
-    } else if constexpr (Rank::greatest) {
-      return lowest<Key>;
+    }
+  }
+  YOKE_HD static CellInput cell_input(const Table& table, Index row, Index column) {
+    if constexpr (given<CellInput>) {
+      return element<const CellInput>(table.cell_input, row, column);
     } else {
-      return highest<Key>;
+      return {};
     }
   }
-  YOKE_HD static bool beats(Key a, Key b) { return Rank::greatest ? b < a : a < b; }
 
-  /// The tie rule: of equal keys, the first in row-major order wins.
-  YOKE_HD static void offer(Candidate<Key>& best, const Candidate<Key>& other) {
-    const bool sooner = other.row != best.row ? other.row < best.row : other.column < best.column;
-    if (other.found && (!best.found || beats(other.key, best.key) || (other.key == best.key && sooner))) {
-      best = other;
-    }
-  }
-  YOKE_HD static void offer_to_slot(CandidateSlot& slot, const Candidate<Key>& other) {
-    Candidate<Key> best = from_slot(slot);
-    offer(best, other);
-    slot = {0, best.row, best.column, best.found};
-    memcpy(&slot.key, &best.key, sizeof(Key));
-  }
-  YOKE_HD static Candidate<Key> from_slot(const CandidateSlot& slot) {
-    Candidate<Key> best{Key{}, slot.row, slot.column, slot.found};
-    memcpy(&best.key, &slot.key, sizeof(Key));
-    return best;
-  }
+  /// Whether cells are to be projected. The parts of a path, which are right only where it may go, are not.
+  YOKE_HD static bool has_output(const Table& table) { return !Traced || table.cell_output.data != nullptr; }
 
+  /// For per-cell data: from one column to the next, and one element.
+  YOKE_HD static Index step_of(const Window& matrix) { return Shape::transposed ? matrix.step : column_step; }
   template <class T>
-  YOKE_HD static T read(const Window& window, Index row, Index column) {
-    if constexpr (given<T>) {
-      return window.at<const T>(row, column);
+  YOKE_HD static T& element(const Window& matrix, Index row, Index column) {
+    return matrix.at<T>(row, column, step_of(matrix));
+  }
+
+  YOKE_HD Cell compute(const Cell& w, const Row& above, Index row, Index column, const RowData& x,
+                       const ColumnInput& y, const CellInput& c) const {
+    return compute(w, above, row, column, x, y, c, frame.band);
+  }
+  YOKE_HD Cell compute(const Cell& w, const Row& above, Index row, Index column, const RowData& x,
+                       const ColumnInput& y, const CellInput& c, const Band& band) const {
+    const typename Shape::Surroundings around{recurrence, w, above};
+    const auto at = neighbours(around, row, column);
+    const Value value = with_inputs(RuleCall<Recurrence, decltype(at)>{recurrence, at}, x, y, c);
+    if constexpr (Banded) {
+      return around.cell(detail::blend(is_in(band, row, column), value, Value(recurrence.outside())));
     } else {
-      return {};
+      return around.cell(value);
     }
+  }
+
+  /// The row above, from its three nearest cells.
+  YOKE_HD static Row row_of(const South& nw, const South& n, const South& ne) {
+    Row above;
+    if constexpr (reach_east > 0) above.past[0] = ne;
+    above.past[reach_east] = n;
+    if constexpr (reach_west > 0) above.past[reach_east + 1] = nw;
+    return above;
+  }
+
+  YOKE_HD auto neighbours(const typename Shape::Surroundings& around, Index row, Index column) const {
+    const Place place = place_of(whole_row(row), whole_column(column));
+    return Neighbours<Reads, typename Shape::Surroundings>(around, place.row, place.column);
+  }
+
+  /// Calls a function with the user's inputs, in the user's order.
+  template <class Function>
+  YOKE_HD auto with_inputs(const Function& function, const RowData& x, const ColumnInput& y,
+                           const CellInput& c) const {
+    if constexpr (Shape::transposed) {
+      return detail::call_with_given<3>(function, detail::prepared(recurrence, y), x, c);
+    } else {
+      return detail::call_with_given<3>(function, x, y, c);
+    }
+  }
+
+  /// Of a row and a column of the whole table.
+  YOKE_HD Place place_of(Index row, Index column) const {
+    constexpr bool rows_reversed = Shape::transposed ? Shape::leftward : Shape::upward;
+    const Index line = rows_reversed ? frame.rows - 1 - row : row;
+    const Index along = column_step < 0 ? frame.columns - 1 - column : column;
+    return Shape::transposed ? Place{along, line} : Place{line, along};
   }
 
  private:
-  // Rotates the `Left` arguments still to be looked at to the back, dropping each None.
-  template <int Left, class At, class First, class... Rest>
-  YOKE_HD Cell apply(const At& at, const First& first, const Rest&... rest) const {
-    if constexpr (Left == 0) {
-      return call(at, first, rest...);
-    } else if constexpr (given<First>) {
-      return apply<Left - 1>(at, rest..., first);
-    } else if constexpr (sizeof...(Rest) == 0) {
-      return call(at);
-    } else {
-      return apply<Left - 1>(at, rest...);
+  struct BorderValues {
+    const Program& program;
+    const Band& band;
+    Index row, column;
+
+    YOKE_HD Value operator()(int down, int right) const {
+      if constexpr (Banded) {
+        if (!band.holds(row + down, column + right)) return program.recurrence.outside();
+      }
+      const Place place = program.place_of(row + down, column + right);
+      return program.recurrence.border(place.row + 1, place.column + 1);
     }
+  };
+
+  YOKE_HD Index whole_row(Index row) const { return Traced ? row + frame.first_row : row; }
+  YOKE_HD Index whole_column(Index column) const { return Traced ? column + frame.first_column : column; }
+  YOKE_HD bool is_in(const Band& band, Index row, Index column) const {
+    return band.holds(whole_row(row), whole_column(column));
   }
 
-  template <class... Arguments>
-  YOKE_HD Cell call(const Arguments&... arguments) const {
-    static_assert(stdlib::is_invocable_v<const Recurrence&, const Arguments&...>,
-                  "a recurrence needs a const operator() that takes `const auto& at` and then one value for "
-                  "each input given to solve, in the order row, column, cell");
-    return recurrence(arguments...);
+  // Far outside a band, an edge has never been written.
+  YOKE_HD bool has_left_edge(const Table& table, Index row, Index first_column) const {
+    if (table.left_edge.data == nullptr) return false;
+    return !Banded || (first_column == 0 && frame.band.near(whole_row(row)).holds(whole_column(-1)));
+  }
+  YOKE_HD Cell far_outside() const {
+    const Index beyond_band = 3 - frame.band.lowest;
+    return Shape::border(recurrence, false, BorderValues{*this, frame.band, beyond_band, 0});
   }
 };
 

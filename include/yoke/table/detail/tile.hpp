@@ -31,20 +31,81 @@ struct Window {
   Index stride = 0;
   Index first_row = 0;
   Index first_column = 0;
+  Index step = 1;  ///< From column to column. Another sweep makes it, or the stride, negative or swaps them.
 
+  /// Kernels know the step of most windows when they are compiled.
   template <class T>
-  YOKE_HD T& at(Index row, Index column) const {
-    return static_cast<T*>(data)[(row - first_row) * stride + (column - first_column)];
+  YOKE_HD T& at(Index row, Index column, Index known_step = 1) const {
+    return static_cast<T*>(data)[(row - first_row) * stride + (column - first_column) * known_step];
+  }
+};
+
+/// The cells whose column less their row is from `lowest` to `lowest + width`. It has 32 bits so that a test
+/// of it fits the lanes of a usual cell, which limits the sum of the table's sides.
+struct Band {
+  /// A cell further than this from the band is read by none in it, and remembers none.
+  static constexpr Index margin = 4;
+  static constexpr Index most_sides = Index{1} << 30;
+
+  int lowest = 0;
+  unsigned width = 0;
+
+  /// `radius` cells to either side of the diagonals through both corners.
+  YOKE_HD static Band around(Index radius, Index rows, Index columns) {
+    const Index reach = yoke::min(radius, yoke::max(rows, columns) + margin);
+    const Index first = yoke::min<Index>(columns - rows, 0) - reach;
+    return {static_cast<int>(first), static_cast<unsigned>(yoke::max<Index>(columns - rows, 0) + reach - first)};
+  }
+
+  YOKE_HD bool holds(Index row, Index column) const {
+    return static_cast<unsigned>(column) - static_cast<unsigned>(row) - static_cast<unsigned>(lowest) <= width;
+  }
+  /// The columns of a row that are in it, and those with the margin.
+  YOKE_HD Span columns(Index row) const { return {row + lowest, row + lowest + width + 1}; }
+  YOKE_HD Span near(Index row) const { return columns(row).widened(margin, margin); }
+};
+
+/// The whole table, and where the part that is being run lies in it.
+struct Frame {
+  Index rows = 0, columns = 0;
+  Band band;
+  Index first_row = 0, first_column = 0, part_columns = 0;
+};
+
+/// Where a path's first pass leaves its checkpoints: the last row and the last column of each square of a grid,
+/// unless the table ends there.
+struct Marks {
+  int shift = 0;   ///< A square's side is 2 to this power. Nothing is saved if it is 0.
+  Window rows;     ///< Row k is below k + 1 squares, as an edge holds it.
+  Window columns;  ///< Strips only. Row k has the whole cells of the column to the right of k + 1 squares.
+
+  YOKE_HD Index side() const { return Index{1} << shift; }
+  /// How many there are in so many rows or columns.
+  YOKE_HD Index count(Index length) const { return shift == 0 || length == 0 ? 0 : (length - 1) >> shift; }
+  YOKE_HD bool is_at(Index line, Index length) const {
+    return shift != 0 && ((line + 1) & (side() - 1)) == 0 && line + 1 < length;
   }
 };
 
 struct Table {
+  /// A strip starts at a multiple of this.
+  static constexpr Index start_unit = 64;
+
   Index rows = 0;
   Index columns = 0;
   Window row_input;
   Window column_input;
   Window cell_input;
   Window cell_output;
+  Window left_edge;  ///< Whole cells, for a part that does not start at the border.
+  Span diagonals;    ///< The columns of row 0 that strips must cover. Each row's are one further right.
+  Marks marks;
+
+  /// Those that a strip of these rows sweeps: at least one.
+  YOKE_HD Span columns_of(Span strip) const {
+    const Index first = yoke::clamp<Index>(strip.first + diagonals.first, 0, columns - 1);
+    return {first - first % start_unit, yoke::clamp<Index>(strip.end - 1 + diagonals.end, 1, columns)};
+  }
 };
 
 /// The best cell that a kernel has met so far. All bytes zero means none yet.
@@ -68,15 +129,15 @@ YOKE_HD constexpr Index relay_bytes(Index cell_bytes) { return 2 * round_up(cell
 /// Some steps of the strips of a band of rows.
 ///
 /// A strip has `lanes` lanes of several rows each. Step t takes column t of the top edge into lane 0, and
-/// each lane hands its last row to the next lane one step later. With the knight move (lean 1) each row also
-/// runs a column behind the row above. So row q of a strip, in lane l, is at column t - l - lean (q + 1).
+/// each lane hands its last row to the next lane one step later. A stencil that reads to the east
+/// leans by as many columns: each row also runs that far behind the row above. So row q of a strip, in lane l, is at column t - l - lean (q + 1).
 /// The tile's left and right edges are the strips' fronts: they lean with the lanes, so that a strip stops
 /// and resumes at full speed.
 struct StripTile {
   Table table;
   Span rows;      ///< The band. Its last strip may be short.
   Span strips;    ///< Those of the band's strips that have work.
-  Span steps;     ///< Strip s does these steps less s × stagger, so far as it has them.
+  Span steps;     ///< Strip s does these steps less s × stagger, so far as it has them: see `columns_of`.
   Index stagger;  ///< On the GPU this and both ends of `steps` are multiples of `gpu_warp`.
   void* edge;     ///< A cell for each column: the row above the band, replaced in place by its last row.
   void* fronts;   ///< One for each of the band's strips. Unused by a strip that starts and ends here.

@@ -38,22 +38,28 @@ class FrontCells {
   YOKE_HD void compute(Index place, Candidate<typename P::Key>& best) const {
     const Fronts::Cell at = fronts_.cell(front_, place);
     const Cell cell = program_.compute(
-        neighbour<Offset::west, Inner>(place, at), south<Offset::north_west, Inner>(place, at),
-        south<Offset::north, Inner>(place, at), south<Offset::north_east, Inner>(place, at), at.row,
+        neighbour<Offset::west, Inner>(place, at),
+        P::row_of(south<Offset::north_west, Inner>(place, at), south<Offset::north, Inner>(place, at),
+                  south<Offset::north_east, Inner>(place, at)), at.row,
         at.column, program_.row_data(table_, at.row), P::column_input(table_, at.column),
-        P::template read<typename P::CellInput>(table_.cell_input, at.row, at.column));
+        P::cell_input(table_, at.row, at.column));
     store(place, cell);
     if (!Inner && at.row == fronts_.rows - 1) edge_[at.column] = program_.south(cell);
     if constexpr (given<typename P::Output>) {
-      table_.cell_output.template at<typename P::Output>(at.row, at.column) = program_.project(cell);
+      P::template element<typename P::Output>(table_.cell_output, at.row, at.column) = program_.project(cell);
     }
     if constexpr (given<typename P::Key>) {
-      const typename P::Key key = program_.rank.key(cell);
+      const typename P::Key key = program_.key(cell, at.row, at.column);
       P::offer(best, {key, at.row, at.column, P::beats(key, P::worst())});
     }
   }
 
  private:
+  template <Offset Which>
+  static constexpr bool is_read = Which == Offset::west    ? P::Shape::reads_west
+                                  : Which == Offset::north ? P::Shape::reads_north
+                                                           : (Which == Offset::north_west ? P::reach_west : P::reach_east) > 0;
+
   YOKE_HD Word& word(Index front, int w, Index place) const {
     return ring_[((front & ring_mask_) * words + w) * fronts_.room() + place];
   }
@@ -77,9 +83,9 @@ class FrontCells {
 
   template <Offset Which, bool Inner>
   YOKE_HD Cell neighbour([[maybe_unused]] Index place, [[maybe_unused]] Fronts::Cell at) const {
-    if constexpr (P::Reads::template has<Which>) {
-      const Index row = at.row - (Which == Offset::west ? 0 : 1);
-      const Index column = at.column + (Which == Offset::north ? 0 : Which == Offset::north_east ? 1 : -1);
+    if constexpr (is_read<Which>) {
+      const Index row = at.row + rows_of(Which);
+      const Index column = at.column + columns_of(Which);
       if (!Inner && (row < 0 || column < 0 || column == fronts_.columns)) return program_.border(row, column);
       const Fronts::Slot slot = fronts_.neighbour(front_, Which);
       return load(slot.front, slot.place + place);
@@ -90,7 +96,7 @@ class FrontCells {
 
   template <Offset Which, bool Inner>
   YOKE_HD typename P::South south([[maybe_unused]] Index place, [[maybe_unused]] Fronts::Cell at) const {
-    if constexpr (P::Reads::template has<Which>) {
+    if constexpr (is_read<Which>) {
       return program_.south(neighbour<Which, Inner>(place, at));
     } else {
       return {};

@@ -90,8 +90,8 @@ struct Fronts {
 
   /// Where the neighbour of the cell at place 0 of a front lies. For the other cells, add their place.
   YOKE_HD Slot neighbour(Index front, Offset offset) const {
-    const Index up = offset == Offset::west ? 0 : 1;
-    const Index across = offset == Offset::north ? 0 : offset == Offset::north_east ? 1 : -1;
+    const Index up = -rows_of(offset);
+    const Index across = columns_of(offset);
     if (is_l()) return {front - 1, 0};
     if (shape == FrontShape::anti_diagonal) return {front - up + across, across};
     if (shape == FrontShape::knight_move) return {front - 2 * up + across, (front % 2 + across + 2) / 2 - 1};

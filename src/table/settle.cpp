@@ -1,11 +1,11 @@
-// Checks the arguments of solve against each other.
-#include "table/check.hpp"
-
+// Checks the arguments of solve against each other, and turns them to the sweep.
 #include <fmt/format.h>
 
 #include <array>
 #include <cstdint>
 #include <tuple>
+
+#include "yoke/table/detail/kernels.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -70,8 +70,6 @@ bool overlap(const Operand& a, const Operand& b) {
   return gap % pitch < width || gap % pitch + high.columns * high.element_bytes > pitch;
 }
 
-}  // namespace
-
 void settle_shape(Problem& problem) {
   const std::array<Named, 5> arguments{{{"rows", problem.row_input, true, false},
                                         {"columns", problem.column_input, false, true},
@@ -97,6 +95,44 @@ void settle_shape(Problem& problem) {
                               input.name));
     }
   }
+}
+
+void turn(Operand& operand, Sweep sweep) {
+  const auto reverse = [&](Index count, Index& distance) {
+    if (!is_empty(operand))
+      operand.data = static_cast<char*>(operand.data) + (count - 1) * distance * operand.element_bytes;
+    distance = -distance;
+  };
+  if (sweep.upward) reverse(operand.rows, operand.stride);
+  if (sweep.leftward) reverse(operand.columns, operand.step);
+  if (!sweep.transposed) return;
+  std::swap(operand.rows, operand.columns);
+  std::swap(operand.stride, operand.step);
+  operand.transposed = true;
+}
+
+}  // namespace
+
+Band checked_band(Index radius, Index rows, Index columns) {
+  if (radius < 0) throw Error("solve: a band's radius cannot be negative");
+  if (rows + columns >= Band::most_sides) {
+    throw Error(fmt::format("solve: a table with a band cannot have {} x {} cells: the sum of its sides must be under {}",
+                            rows, columns, Band::most_sides));
+  }
+  return Band::around(radius, rows, columns);
+}
+
+Frame settle(Problem& problem, std::optional<Index> band_radius) {
+  settle_shape(problem);
+  const Sweep sweep = problem.kernels->sweep;
+  for (Operand* operand : {&problem.row_input, &problem.column_input, &problem.cell_input, &problem.cell_output})
+    turn(*operand, sweep);
+  if (sweep.transposed) {
+    std::swap(problem.row_input, problem.column_input);
+    std::swap(problem.rows, problem.columns);
+  }
+  if (band_radius) problem.band = checked_band(*band_radius, problem.rows, problem.columns);
+  return {problem.rows, problem.columns, problem.band.value_or(Band{}), 0, 0, problem.columns};
 }
 
 }  // namespace yoke::detail

@@ -1,0 +1,145 @@
+// The last stage of a path: a small part of the table, computed with all its cells kept, and walked through.
+//
+// Cells are stored by lines that have no dependency inside them, so that each is one vectorised loop. For
+// patterns that run in ranges these are the rows, and otherwise the fronts of a wavefront.
+#pragma once
+
+#include <algorithm>
+
+#include "yoke/table/cpu/lanes.hpp"
+#include "yoke/table/cpu/tuning.hpp"
+#include "yoke/table/detail/kernels.hpp"
+
+namespace yoke::detail::cpu {
+
+template <class P>
+class Patch {
+  using Cell = typename P::Cell;
+  using South = typename P::South;
+  static constexpr int east = P::reach_east;
+  static constexpr int slant = 1 + east;  // fronts from a cell to the one below it
+
+ public:
+  static constexpr int height = PatchShape<P>::height;
+  static constexpr int width = (P::in_strips ? 1 + east : P::reach_west + east) * height + 1;
+
+  YOKE_INLINE void compute(const PatchTile& tile, const P& original) {
+    const P program = original;  // which no store can change
+    const auto rows = static_cast<int>(tile.table.rows);
+    const auto columns = static_cast<int>(tile.table.columns);
+    load(tile, program, rows, columns);
+    if constexpr (P::in_strips) {
+      for (int t = 0; t < columns + slant * (rows - 1); ++t) {
+        const int end = std::min(rows, t / slant + 1);
+        YOKE_LANES
+        for (int r = t < columns ? 0 : (t - columns) / slant + 1; r < end; ++r)
+          keep(program, r, t - slant * r, input_.get(at(r, t - slant * r)));
+      }
+    } else {
+      for (int r = 0; r < rows; ++r) {
+        const Span needed = Span{tile.last_column, tile.last_column + 1}
+                                .widened((rows - 1 - r) * P::reach_west, (rows - 1 - r) * east)
+                                .within({0, columns});
+        YOKE_LANES
+        for (auto c = static_cast<int>(needed.first); c < static_cast<int>(needed.end); ++c)
+          keep(program, r, c, P::cell_input(tile.table, r, c));
+      }
+    }
+  }
+
+  void follow(const PatchTile& tile, const P& program, Walk& walk) const {
+    const Frame& frame = program.frame;
+    while (walk.state == Origin::Kind::neighbour) {
+      const Index row = walk.row - frame.first_row;
+      const Index column = walk.column - frame.first_column;
+      if (row < 0 || column < 0 || column >= tile.table.columns) return;
+      const Origin origin = origin_of(tile, program, static_cast<int>(row), static_cast<int>(column), walk.part);
+      walk.state = origin.kind;
+      if (origin.kind != Origin::Kind::neighbour) return;
+      if (!P::Reads::contains(origin.from))
+        throw Error("solve: origin() names a neighbour that is not in the recurrence's Reads");
+      const Place place = program.place_of(walk.row, walk.column);
+      walk.steps.push_back({place.row, place.column, walk.part, origin.from});
+      const Offset move = turned(origin.from, P::Reads::sweep);
+      walk.row += rows_of(move);
+      walk.column += columns_of(move);
+      walk.part = origin.part;
+      if (P::banded && !frame.band.holds(walk.row, walk.column)) walk.state = Origin::Kind::nowhere;
+    }
+  }
+
+ private:
+  // A line has room for the borders, and starts on a whole vector.
+  static constexpr int pitch = static_cast<int>(round_up((P::in_strips ? height : width) + 2, 16));
+  static constexpr int lines = P::in_strips ? width + east + 1 + slant * height : height + 1;
+  static constexpr int size = 16 + lines * pitch;
+
+  YOKE_INLINE static int at(int r, int c) {
+    return 16 + (P::in_strips ? (c + 1 + slant * (r + 1)) * pitch + r : (r + 1) * pitch + c);
+  }
+  // Column inputs lie in the order in which a line meets them.
+  YOKE_INLINE static int y_at(int c) { return P::in_strips ? width - 1 - c : c; }
+
+  YOKE_INLINE void load(const PatchTile& tile, const P& program, int rows, int columns) {
+    const Table& table = tile.table;
+    for (int c = 0; c < columns; ++c) {
+      souths_.set(at(-1, c), static_cast<const South*>(tile.edge)[c]);
+      y_.set(y_at(c), P::column_input(table, c));
+    }
+    YOKE_ROLLED
+    for (int r = -1; r < rows; ++r) {
+      souths_.set(at(r, -1), program.corner(table, r, 0));
+      for (int c = columns; c < columns + east; ++c) souths_.set(at(r, c), program.south(program.border(r, c)));
+      if (r < 0) continue;
+      x_.set(r, program.row_data(table, r));
+      if constexpr (P::in_strips) {
+        cells_.set(at(r, -1), program.left(table, r, 0));
+        for (int c = 0; given<typename P::CellInput> && c < columns; ++c)
+          input_.set(at(r, c), P::cell_input(table, r, c));
+      }
+    }
+  }
+
+  YOKE_INLINE Cell before(int r, int c) const { return P::in_strips ? cells_.get(at(r, c - 1)) : Cell{}; }
+  YOKE_INLINE typename P::Row above(int r, int c) const {
+    typename P::Row row;
+    YOKE_UNROLL
+    for (int h = 0; h < P::history; ++h) row.past[h] = souths_.get(at(r - 1, c + east - h));
+    return row;
+  }
+
+  YOKE_INLINE void keep(const P& program, int r, int c, const typename P::CellInput& input) {
+    const Cell cell = program.compute(before(r, c), above(r, c), r, c, x_.get(r), y_.get(y_at(c)), input);
+    cells_.set(at(r, c), cell);
+    souths_.set(at(r, c), program.south(cell));
+  }
+
+  Origin origin_of(const PatchTile& tile, const P& program, int r, int c, int part) const {
+    const Cell west_cell = before(r, c);
+    const typename P::Row row = above(r, c);
+    const typename P::Shape::Surroundings around{program.recurrence, west_cell, row};
+    const auto place = program.neighbours(around, r, c);
+    const typename P::Value value = P::Shape::value(cells_.get(at(r, c)));
+    const auto ask = [&](const auto&... inputs) -> Origin {
+      static_assert(
+          requires { Origin{program.recurrence.origin(place, value, part, inputs...)}; },
+          "keep_path needs a const function origin() in the recurrence. It takes `const auto& at`, the Cell, an "
+          "int for its part, and then the inputs as the rule does, and returns a yoke::Origin");
+      return program.recurrence.origin(place, value, part, inputs...);
+    };
+    return program.with_inputs(ask, x_.get(r), y_.get(y_at(c)), P::cell_input(tile.table, r, c));
+  }
+
+  Lanes<Cell, size> cells_;
+  Lanes<South, size> souths_;
+  Lanes<std::conditional_t<P::in_strips, typename P::CellInput, None>, size> input_;
+  Lanes<typename P::RowData, height> x_;
+  Lanes<typename P::ColumnInput, width> y_;
+};
+
+template <class P>
+YOKE_INLINE void run_tile(const PatchTile& tile, const P& program) {
+  static_cast<Patch<P>*>(tile.cells)->compute(tile, program);
+}
+
+}  // namespace yoke::detail::cpu

@@ -1,0 +1,65 @@
+#include "table/path/grid.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace yoke::detail {
+namespace {
+
+// A path through a grid of n x n squares has about 2 / n of the table computed again.
+constexpr Index squares_per_side = 32;
+constexpr Index lowest_gpu_strip = 128;  // some GPU kernel's strips are no higher
+
+int shift_of(Index least_side) { return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(least_side - 1))); }
+
+}  // namespace
+
+int GridPlanner::shift_for(Size size, Index budget) const { return fitting_shift(size, budget, patch_.height); }
+
+int GridPlanner::first_shift_for(Size size, Index budget) const {
+  const Index least_side = std::max<Index>(patch_.height, lowest_gpu_strip);
+  if (is_patch(size) || coarsest_shift(size) < shift_of(least_side)) return 0;
+  return fitting_shift(size, budget, least_side);
+}
+
+Index GridPlanner::bytes(Size size, int shift) const {
+  const Marks marks{shift, {}, {}};
+  return marks.count(size.rows) * size.columns * kernels_.edge_bytes +
+         (kernels_.in_strips ? marks.count(size.columns) * size.rows * kernels_.cell_bytes : 0);
+}
+
+Index GridPlanner::least_bytes(Size size) const {
+  Index sum = 0;
+  while (!is_patch(size)) {
+    const int shift = coarsest_shift(size);
+    sum += bytes(size, shift);
+    size = child_of(size, shift);
+  }
+  return sum;
+}
+
+Size GridPlanner::child_of(Size size, int shift) const {
+  const Index side = Index{1} << shift;
+  const Index rows = std::min(size.rows, side);
+  const Index width = kernels_.in_strips ? side + rows * kernels_.reach_east
+                                         : 1 + rows * (kernels_.reach_west + kernels_.reach_east);
+  return {rows, std::min(size.columns, width)};
+}
+
+// The largest whose children are smaller.
+int GridPlanner::coarsest_shift(Size size) const {
+  const Index across = kernels_.in_strips ? size.columns - size.rows * kernels_.reach_east : 0;
+  return std::max(shift_of(std::max({size.rows, across, Index{1}})) - 1, shift_of(patch_.height));
+}
+
+// A quarter of what the budget has to spare is left to the levels below. A range's children are narrow however
+// few checkpoints it has, so those are as many as fit.
+int GridPlanner::fitting_shift(Size size, Index budget, Index least_side) const {
+  const Index wanted = kernels_.in_strips ? std::max(size.rows, size.columns) / squares_per_side : 0;
+  const int coarsest = coarsest_shift(size);
+  int shift = std::min(shift_of(std::max(least_side, wanted)), coarsest);
+  while (shift < coarsest && bytes(size, shift) > (budget - least_bytes(child_of(size, shift))) / 4 * 3) ++shift;
+  return shift;
+}
+
+}  // namespace yoke::detail

@@ -1,0 +1,50 @@
+// Finds a path by checkpoints and recomputation.
+//
+// The first pass saves the rows and columns of a grid. Each square that the path crosses is computed again,
+// with a finer grid, and so on down to patches that are small enough to keep whole and walk through. Cells are
+// the same to the bit on every device and in every pass, so the path is too.
+#pragma once
+
+#include <list>
+#include <optional>
+
+#include "table/path/grid.hpp"
+#include "table/path/region.hpp"
+
+namespace yoke::detail {
+
+class Tracer {
+ public:
+  /// Throws Error if the budget is too small for any grid.
+  Tracer(const Context& context, const Problem& problem);
+
+  /// The problem, with room for its checkpoints.
+  const Problem& first_pass() const { return whole_.problem(); }
+
+  /// After the first pass. Large squares are computed at `helper`, and the rest on the CPU.
+  std::optional<Walk> follow(const void* last_row, const CandidateSlot& best, Location helper, Report& report);
+
+ private:
+  bool find_end(const void* last_row, const CandidateSlot& best);
+  bool is_in(const Region& region) const;
+  void descend(const Region& region, Index budget);
+  Index squares_at_once(const Region& region, Index budget) const;
+  Rectangle square_at(const Region& region, Index row, Index column) const;
+  Rectangle needed_part(const Region& region) const;
+  void compute_ahead(const Region& region, Index count, Index budget, std::list<Region>& ready);
+  void compute(Region& region, Index budget, Location location, Report& report);
+  void walk_through(const Region& patch);
+
+  const Context context_;  // with no progress: the first pass has reported it all
+  const Kernels& kernels_;
+  const PathRequest& request_;
+  const GridPlanner grids_;
+  Region whole_;
+  Location helper_ = Location::host();
+  std::optional<Monitor> monitor_;
+  Report work_;
+  Walk walk_;
+  std::shared_ptr<void> patch_cells_, patch_edge_;
+};
+
+}  // namespace yoke::detail
