@@ -1,7 +1,8 @@
 find_package(fmt REQUIRED)
 
 # What `yoke bench` and the peers time.
-set(recurrences workloads/affine.cpp workloads/checkerboard.cpp workloads/dtw.cpp workloads/orbits.cpp)
+set(recurrences workloads/affine.cpp workloads/affine_parts.cpp
+  workloads/checkerboard.cpp workloads/dtw.cpp workloads/orbits.cpp)
 yoke_recurrence_sources(${recurrences})
 add_library(yoke_workloads STATIC ${recurrences}
   workloads/contest.cpp workloads/dithering.cpp workloads/levenshtein.cpp)

@@ -16,11 +16,14 @@ namespace {
 using bench::Contender;
 using bench::Memory;
 
+// Only a table of the paper's kind can run as fronts.
+enum class Kind { table, strips_only, batch, shared };
+
 struct Job {
   std::string_view name;
   std::unique_ptr<bench::Workload> (*make)(const bench::Setup&);
   Index default_side;
-  bool is_table = true;
+  Kind kind = Kind::table;
 };
 
 constexpr std::array jobs{Job{"distance", bench::levenshtein, 16384},
@@ -28,12 +31,21 @@ constexpr std::array jobs{Job{"distance", bench::levenshtein, 16384},
                           Job{"dtw", bench::dtw, 16384},
                           Job{"dither", bench::dithering, 8192},
                           Job{"path", bench::checkerboard, 8192},
-                          Job{"share-even", bench::even_orbits, 8192, false},
-                          Job{"share-rising", bench::rising_orbits, 8192, false},
-                          Job{"share-patchy", bench::patchy_orbits, 8192, false}};
+Job{"affine-path", bench::affine_path, 16384, Kind::strips_only},
+Job{"path-traced", bench::checkerboard_path, 8192, Kind::strips_only},
+Job{"affine-band", bench::affine_band, 16384, Kind::strips_only},
+Job{"affine-16", bench::affine_narrow, 8000, Kind::strips_only},
+Job{"affine-batch", bench::affine_batch, 150, Kind::batch},
+Job{"affine-batch-16", bench::affine_narrow_batch, 150, Kind::batch},
+Job{"dtw-batch", bench::dtw_batch, 150, Kind::batch},
+Job{"dtw-spread", bench::dtw_spread_batch, 5000, Kind::batch},
+                          Job{"share-even", bench::even_orbits, 8192, Kind::shared},
+                          Job{"share-rising", bench::rising_orbits, 8192, Kind::shared},
+                          Job{"share-patchy", bench::patchy_orbits, 8192, Kind::shared}};
 
 constexpr Index most_side = Index{1} << 23;  // 32-bit cells hold every workload's values up to here
 constexpr Index most_plain_cells = Index{1} << 28;
+constexpr Index most_default_pairs = Index{1} << 20;
 constexpr Index most_baseline_cells = Index{1} << 32;
 
 using Size = std::pair<Index, Index>;
@@ -98,7 +110,8 @@ class Bench final : public Command {
     for (const Job& job : jobs) names.emplace_back(job.name);
     arguments.some_of("JOBS", names_, names, "All of them by default");
     arguments.optional("--size", size_,
-                       "SIDE or ROWSxCOLUMNS, or several with commas; by default 16384 for pairs, else 8192");
+                       "SIDE or ROWSxCOLUMNS, or several with commas; each job has a default");
+    arguments.positive("--pairs", pairs_, "In a batch; by default enough for 2^28 cells");
     arguments.positive("--runs", runs_, "Timed runs, after a warm-up; 5 by default");
     arguments.one_of("--memory", memory_, {"page-locked", "pageable", "gpu"},
                      "Where the inputs and outputs lie");
@@ -123,7 +136,8 @@ class Bench final : public Command {
     for (std::size_t k = 0; k < cases.size(); ++k) {
       const auto& [job, size] = cases[k];
       progress_ = {part * static_cast<double>(k), part * static_cast<double>(k + 1)};
-      measure(session, table, *job, {session.context.unobserved(), size.first, size.second, memory});
+      const Index pairs = pairs_ > 0 ? pairs_ : std::clamp<Index>(most_plain_cells / (size.first * size.second), 1, most_default_pairs);
+      measure(session, table, *job, {session.context.unobserved(), size.first, size.second, memory, pairs});
     }
   }
 
@@ -131,7 +145,7 @@ class Bench final : public Command {
   // `auto` gets a context of its own, so that it learns nothing from the forced runs.
   std::vector<Contender> contenders(const Session& session, Schedule schedule) const {
     const auto prepared = [&](const Context& context) {
-      const Context scheduled = session.schedule ? context : context.with_schedule(schedule);
+      const Context scheduled = session.schedule == schedule ? context : context.with_schedule(schedule);
       return Contender{scheduled.for_part(progress_.first, progress_.second)};
     };
     const Context& context = session.context;
@@ -146,7 +160,8 @@ class Bench final : public Command {
   // The right answer: from the plain loop, which is then timed too, or else from the transposed table.
   double reference(BenchTable& table, const Job& job, const bench::Setup& setup,
                    bench::Workload& workload) const {
-    const bool small = setup.rows * setup.columns <= most_plain_cells;
+    const Index cells = workload.cell_count().value_or(setup.rows * setup.columns);
+    const bool small = cells <= most_plain_cells;
     if (const auto answer = small
                                 ? std::nullopt
                                 : workload.transposed_answer(setup.context.with_schedule(Schedule::strips))) {
@@ -154,17 +169,18 @@ class Bench final : public Command {
     }
     bench::Timing plain;
     for (int run = 0; run < (small ? runs_ : 1); ++run) plain.add([&] { workload.run_plain(); });
-    table.add({job.name, setup.rows, setup.columns, "", "plain", "pageable", plain});
+    table.add({job.name, setup.rows, setup.columns, cells, "", "plain", "pageable", plain});
     return workload.take_answer();
   }
 
   void measure(const Session& session, BenchTable& table, const Job& job, const bench::Setup& setup) const {
     const auto workload = job.make(setup);
     const double expected = reference(table, job, setup, *workload);
-    std::vector schedules{job.is_table ? session.schedule.value_or(Schedule::strips) : Schedule::strips};
-    if (job.is_table && !session.schedule && setup.rows * setup.columns <= most_baseline_cells) {
+    std::vector schedules{job.kind == Kind::table ? session.schedule.value_or(Schedule::strips) : Schedule::strips};
+    if (job.kind == Kind::table && !session.schedule && setup.rows * setup.columns <= most_baseline_cells) {
       schedules.insert(schedules.begin(), Schedule::fronts);
     }
+    const Index cells = workload->cell_count().value_or(setup.rows * setup.columns);
     Seconds baseline;
     for (const Schedule schedule : schedules) {
       std::vector<Contender> list = contenders(session, schedule);
@@ -172,7 +188,7 @@ class Bench final : public Command {
       Seconds seconds;
       for (const Contender& contender : list) {
         const Device device = contender.context.device();
-        table.add({job.name, setup.rows, setup.columns, job.is_table ? to_string(schedule) : "",
+        table.add({job.name, setup.rows, setup.columns, cells, job.kind == Kind::table || job.kind == Kind::strips_only ? to_string(schedule) : "",
                    to_string(device), memory_, contender.timing, comparisons(contender, seconds, baseline)});
         session.show(contender.report);
         seconds[device] = contender.timing.median();
@@ -185,6 +201,7 @@ class Bench final : public Command {
   std::optional<std::string> size_;
   std::string memory_ = "page-locked";
   int runs_ = 5;
+  int pairs_ = 0;
   std::pair<double, double> progress_;  // the part of the bar that the latest case stands for
 };
 

@@ -8,11 +8,12 @@ namespace yoke::cli {
 
 void BenchTable::add(const BenchLine& line) {
   const bench::Timing& timing = line.timing;
-  const double cells = 1e-9 * static_cast<double>(line.rows * line.columns);
+  const double cells = 1e-9 * static_cast<double>(line.cells);
   if (json_) {
     JsonFields fields{{"job", line.job},
                       {"rows", line.rows},
                       {"columns", line.columns},
+{"cells", line.cells},
                       {"schedule", line.schedule.empty() ? JsonValue(nullptr) : line.schedule},
                       {"device", line.device},
                       {"memory", line.memory},
@@ -23,7 +24,7 @@ void BenchTable::add(const BenchLine& line) {
     fields.insert(fields.end(), line.more.begin(), line.more.end());
     print_json(fields);
   } else {
-    constexpr auto layout = "{:<12} {:>17}  {:<8} {:<6} {:>10} {:>8}  {}\n";
+    constexpr auto layout = "{:<15} {:>17}  {:<8} {:<6} {:>10} {:>8}  {}\n";
     if (!std::exchange(has_header_, true))
       print(fmt::format(layout, "job", "size", "schedule", "device", "ms", "GCUPS", "range"));
     std::string rest = fmt::format("{:.2f} to {:.2f}", cells / timing.most(), cells / timing.least());

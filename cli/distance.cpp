@@ -6,17 +6,24 @@
 
 #include "command.hpp"
 #include "output.hpp"
-#include "pairs.hpp"
 #include "yoke/io/sequences.hpp"
 
 namespace yoke::cli {
 namespace {
 
-using Records = std::vector<io::Sequence>;
+struct Records {
+  std::vector<std::string> names;
+  Ragged<char32_t> letters;
 
-// Results are printed a batch at a time, so memory does not grow with the number of pairs.
-constexpr std::size_t batch_size = 16384;
-constexpr double batch_cells = 2e10;  // and long pairs do not hold back the results before them
+  Records() = default;
+  explicit Records(std::vector<io::Sequence> sequences) {
+    for (io::Sequence& sequence : sequences) {
+      names.push_back(std::move(sequence.name));
+      letters.push_back(std::u32string(std::move(sequence.letters)));
+    }
+  }
+  std::size_t size() const { return names.size(); }
+};
 
 class Distance final : public Command {
  public:
@@ -47,51 +54,27 @@ class Distance final : public Command {
       throw FileError(*b_, fmt::format("--zip needs as many records as {} has, {}, and there are {}", a_,
                                        a.size(), b.size()));
     }
-    using Kind = PairOrder::Kind;
-    session.show(compare(session, a, b,
-                         PairOrder(zip_ ? Kind::zipped
-                                   : b_ ? Kind::across
-                                        : Kind::within,
-                                   a.size(), b.size())));
+    const Pairs<char32_t> pairs = zip_ ? zipped(a.letters, b.letters) : b_ ? across(a.letters, b.letters) : within(a.letters);
+    bool needs_header = !session.json;
+    session.show(distances(session.context, pairs, [&](const PairDistance& pair) {
+      if (std::exchange(needs_header, false)) print("a\tb\tdistance\n");
+      const std::string& a_name = a.names[static_cast<std::size_t>(pair.a)];
+      const std::string& b_name = b.names[static_cast<std::size_t>(pair.b)];
+      if (session.json) {
+        print_json({{"a", a_name}, {"b", b_name}, {"distance", pair.distance}});
+      } else {
+        print(fmt::format("{}\t{}\t{}\n", tsv_field(a_name), tsv_field(b_name), pair.distance));
+      }
+    }));
   }
 
  private:
   Records read(const std::string& argument, const char* which) const {
-    if (!literal_) return io::read_sequences(argument);
+    if (!literal_) return Records(io::read_sequences(argument));
     try {
-      return {{argument, io::decode_utf8(argument)}};
+      return Records({{argument, io::decode_utf8(argument)}});
     } catch (const Error& error) {
       throw Error(fmt::format("string {}: {}", which, error.what()));
-    }
-  }
-
-  static Report compare(const Session& session, const Records& a, const Records& b, PairOrder order) {
-    Report report;
-    for (double done = 0;;) {
-      std::vector<PairOrder::Pair> places;
-      std::vector<StringPair> strings;
-      double cells = 0;
-      for (std::optional<PairOrder::Pair> pair;
-           places.size() < batch_size && cells < batch_cells && (pair = order.next());) {
-        places.push_back(*pair);
-        strings.push_back({a[pair->a].letters, b[pair->b].letters});
-        cells += static_cast<double>(strings.back().a.size) * static_cast<double>(strings.back().b.size);
-      }
-      if (places.empty()) return report;
-      const auto size = static_cast<double>(places.size());
-      const DistancesResult batch =
-          distances(session.context.for_part(done / order.count(), (done + size) / order.count()), strings);
-      report += batch.report;
-      if (std::exchange(done, done + size) == 0 && !session.json) print("a\tb\tdistance\n");
-      for (std::size_t k = 0; k < places.size(); ++k) {
-        const std::string& a_name = a[places[k].a].name;
-        const std::string& b_name = b[places[k].b].name;
-        if (session.json) {
-          print_json({{"a", a_name}, {"b", b_name}, {"distance", batch.distances[k]}});
-        } else {
-          print(fmt::format("{}\t{}\t{}\n", tsv_field(a_name), tsv_field(b_name), batch.distances[k]));
-        }
-      }
     }
   }
 

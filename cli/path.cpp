@@ -23,7 +23,7 @@ class Path final : public Command {
         "COSTS", input_,
         "A table of numbers (text or .npy) or a grey image; inf is a wall; - is standard input");
     arguments.flag("--cost-only", options_.cost_only,
-                   "Leave out the path, and save a byte of memory for each cell");
+                   "Leave out the path");
   }
 
   void run(const Session& session) override {

@@ -38,6 +38,11 @@ set(engine_sources
   runtime/trace.cpp
   runtime/tune.cpp
   runtime/work_checks.cpp
+  table/batch/cpu_chunk.cpp
+  table/batch/driver.cpp
+  table/batch/gpu_chunks.cpp
+  table/batch/members.cpp
+  table/batch/short_pairs.cpp
   table/call_model.cpp
   table/choice.cpp
   table/cpu_bands.cpp
@@ -79,7 +84,7 @@ set(recurrences
   jobs/path/narrow_costs.cpp
   jobs/path/wide_costs.cpp)
 yoke_recurrence_sources(${recurrences})
-add_library(yoke_jobs STATIC ${recurrences} jobs/distance/pairs.cpp)
+add_library(yoke_jobs STATIC ${recurrences})
 add_library(yoke::yoke ALIAS yoke_jobs)
 target_include_directories(yoke_jobs PRIVATE .)
 target_link_libraries(yoke_jobs PUBLIC yoke_engine PRIVATE yoke_warnings)

@@ -9,11 +9,13 @@ set(recurrences
   runtime/graph_test.cpp
   runtime/share_test.cpp
   table/bands_test.cpp
+  table/batches_test.cpp
   table/cells_test.cpp
   table/edges_test.cpp
   table/examples_test.cpp
   table/large_test.cpp
   table/memory_test.cpp
+  table/narrow_test.cpp
   table/paths_test.cpp
   table/range_sets_test.cpp
   table/stencils_test.cpp

@@ -2,8 +2,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "workloads/batch.hpp"
 #include "workloads/pair.hpp"
-#include "yoke/table/solve.hpp"
+#include "yoke/table/solve_batch.hpp"
 
 namespace yoke::bench {
 
@@ -41,6 +42,10 @@ struct Job {
     return {solution.last, solution.report};
   }
 
+  static Report solve_batch(const Context& context, const Pairs<float>& pairs, std::vector<float>& answers) {
+    return yoke::solve_batch(context, Warping{}, pairs, [&](const auto& pair) { answers.push_back(pair.last); });
+  }
+
   static double plain(const std::vector<float>& a, const std::vector<float>& b) {
     return plain_warping(a, b);
   }
@@ -49,5 +54,7 @@ struct Job {
 }  // namespace
 
 std::unique_ptr<Workload> dtw(const Setup& setup) { return std::make_unique<Pair<Job>>(setup); }
+std::unique_ptr<Workload> dtw_batch(const Setup& setup) { return std::make_unique<Batch<Job>>(setup, false); }
+std::unique_ptr<Workload> dtw_spread_batch(const Setup& setup) { return std::make_unique<Batch<Job>>(setup, true); }
 
 }  // namespace yoke::bench

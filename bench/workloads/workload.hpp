@@ -26,12 +26,15 @@ struct Setup {
   Context context;
   Index rows, columns;
   Memory memory;
+  Index pairs = 1;  ///< Of a batch.
 };
 
 class Workload {
  public:
   virtual ~Workload() = default;
 
+  /// If they are not the setup's rows times its columns.
+  virtual std::optional<Index> cell_count() const { return std::nullopt; }
   /// The part that is timed.
   virtual Report run(const Context& context) = 0;
   /// The same job as a plain loop on one core.
@@ -49,6 +52,19 @@ std::unique_ptr<Workload> affine(const Setup& setup);
 std::unique_ptr<Workload> dtw(const Setup& setup);
 std::unique_ptr<Workload> dithering(const Setup& setup);
 std::unique_ptr<Workload> checkerboard(const Setup& setup);
+
+/// With the path, in a band of 1% of the longer side, and with `narrow`.
+std::unique_ptr<Workload> affine_path(const Setup& setup);
+std::unique_ptr<Workload> checkerboard_path(const Setup& setup);
+std::unique_ptr<Workload> affine_band(const Setup& setup);
+std::unique_ptr<Workload> affine_narrow(const Setup& setup);
+
+/// Batches: one sequence of `rows` against `pairs` of `columns`. In the last, they are zipped, and their lengths
+/// are anything from a hundredth of those up.
+std::unique_ptr<Workload> affine_batch(const Setup& setup);
+std::unique_ptr<Workload> affine_narrow_batch(const Setup& setup);
+std::unique_ptr<Workload> dtw_batch(const Setup& setup);
+std::unique_ptr<Workload> dtw_spread_batch(const Setup& setup);
 
 /// Shared work: `rows` items that take `columns` steps on average. In the last two, some take 100 times as
 /// many as others, and yoke is not told.

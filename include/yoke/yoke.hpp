@@ -12,4 +12,5 @@
 #include "yoke/runtime/share.hpp"
 #include "yoke/runtime/tune.hpp"
 #include "yoke/table/solve.hpp"
+#include "yoke/table/solve_batch.hpp"
 #include "yoke/table/tune_fronts.hpp"

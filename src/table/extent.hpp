@@ -25,9 +25,7 @@ inline Index swept_columns(const Problem& problem, Index columns) {
   return std::min(columns, diagonals_of(problem).size());
 }
 
-/// The cells of a rectangle that count as work.
-inline Index cells_in(const Problem& problem, Rectangle part) {
-  if (!problem.band) return part.cells();
+inline Index cells_in(const Band& band, Rectangle part) {
   const Index width = part.columns.size();
   // The sum of clamp(k, 0, width) for k up to `last`.
   const auto ramp = [&](Index last) {
@@ -38,8 +36,12 @@ inline Index cells_in(const Problem& problem, Rectangle part) {
     const Index shift = diagonal - part.columns.first - 1;
     return ramp(part.rows.end + shift) - ramp(part.rows.first + shift);
   };
-  const Span band = problem.band->columns(0);
-  return left_of(band.end) - left_of(band.first);
+  return left_of(band.columns(0).end) - left_of(band.columns(0).first);
+}
+
+/// The cells of a rectangle that count as work.
+inline Index cells_in(const Problem& problem, Rectangle part) {
+  return problem.band ? cells_in(*problem.band, part) : part.cells();
 }
 
 }  // namespace yoke::detail

@@ -71,6 +71,14 @@ Outcome solve(const Context& context, const Problem& problem, void* last) {
   return outcome;
 }
 
+std::optional<std::string> reason_for_cpu(const Context& context, const Problem& problem) {
+  if (context.schedule() != Schedule::strips || !problem.row_input.location.is_host() || !problem.column_input.location.is_host())
+    return std::nullopt;
+  if (context.device() == Device::gpu || context.device() == Device::hybrid) return std::nullopt;
+  Choice choice = Chooser(context, problem).choose(context.device());
+  return choice.device == Device::cpu ? std::optional(std::move(choice.reason)) : std::nullopt;
+}
+
 // g++ writes "[with T = NAME]", and clang "[T = NAME]".
 std::string type_in(std::string_view function, bool whole) {
   const std::size_t start = function.find("T = ");

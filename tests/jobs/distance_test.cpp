@@ -44,20 +44,35 @@ TEST_P(Distance, ManyPairsKeepTheirOrder) {
   std::vector<std::u32string> strings;
   for (unsigned k = 0; k <= 300; ++k)
     strings.push_back(random_string<std::u32string>(k % 100 == 0 ? 1500 : 2 + k % 37, k, "xy"));
-  std::vector<StringPair> pairs;
+  Ragged<char32_t> a, b;
   std::vector<Index> expected;
   Index cells = 0;
   for (std::size_t k = 0; k < 300; ++k) {
     const std::u32string& other = strings[k % 50 == 0 ? 300 : k + 1];
-    pairs.push_back({strings[k], other});
+    a.push_back(strings[k]);
+    b.push_back(other);
     expected.push_back(plain_distance(strings[k], other));
     cells += std::ssize(strings[k]) * std::ssize(other);
   }
-  const DistancesResult result = distances(context(), pairs);
-  EXPECT_TRUE(same(result.distances, expected));
-  expect_forced_devices(result.report, cells, 2);
-  EXPECT_TRUE(same(distances(context().on(Device::automatic), pairs).distances, expected));
-  EXPECT_TRUE(distances(context(), {}).distances.empty());
+  for (const Device device : {context().device(), Device::automatic}) {
+    std::vector<Index> found;
+    const Report report = distances(context().on(device), zipped(a, b), [&](const PairDistance& pair) { found.push_back(pair.distance); });
+    EXPECT_TRUE(same(found, expected));
+    if (device != Device::automatic) expect_forced_devices(report, cells, 2);
+  }
+}
+
+// Letters that differ only beyond 16 bits.
+TEST_P(Distance, ManyPairsOfWideLetters) {
+  const Ragged<char32_t> strings(std::vector{U"\U00010041b"sv, U"Ab"sv, U"\U00020041b"sv});
+  Ragged<char32_t> many;
+  for (Index k = 0; k < 90; ++k) many.push_back(std::span(strings[k % 3].data, 2));
+  Index count = 0;
+  distances(context(), across(strings, many), [&](const PairDistance& pair) {
+    EXPECT_EQ(pair.distance, pair.a == pair.b % 3 ? 0 : 1);
+    ++count;
+  });
+  EXPECT_EQ(count, 270);
 }
 
 }  // namespace

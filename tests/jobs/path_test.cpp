@@ -19,7 +19,7 @@ template <class Sum, class Cost>
 PathResult<Sum> plain_path(MatrixView<Cost> costs) {
   std::vector<Sum> sums(static_cast<std::size_t>(costs.rows * costs.columns));
   const MatrixView<Sum> total(sums.data(), costs.rows, costs.columns);
-  const auto came_from = [&](Index i, Index j) {
+  const auto column_before = [&](Index i, Index j) {
     Index best = j;
     for (const Index k : {j - 1, j + 1}) {
       if (k >= 0 && k < costs.columns && total(i - 1, k) < total(i - 1, best)) best = k;
@@ -28,15 +28,15 @@ PathResult<Sum> plain_path(MatrixView<Cost> costs) {
   };
   for (Index i = 0; i < costs.rows; ++i) {
     for (Index j = 0; j < costs.columns; ++j)
-      total(i, j) = costs(i, j) + (i > 0 ? total(i - 1, came_from(i, j)) : 0);
+      total(i, j) = costs(i, j) + (i > 0 ? total(i - 1, column_before(i, j)) : 0);
   }
   const Sum* last = &total(costs.rows - 1, 0);
   std::vector<Index> columns{std::min_element(last, last + costs.columns) - last};
-  for (Index i = costs.rows - 1; i > 0; --i) columns.push_back(came_from(i, columns.back()));
+  for (Index i = costs.rows - 1; i > 0; --i) columns.push_back(column_before(i, columns.back()));
   return {last[columns.front()], {columns.rbegin(), columns.rend()}, {}};
 }
 
-class Path : public OnEachBackEnd {
+class CheapestPath : public OnEachBackEnd {
  protected:
   template <class Sum, class Cost>
   void check(std::int64_t low, std::int64_t high) const {
@@ -49,6 +49,7 @@ class Path : public OnEachBackEnd {
       const PathResult<Sum> found = cheapest_path(context(), costs);
       EXPECT_EQ(found.cost, expected.cost);
       EXPECT_TRUE(same(found.columns, expected.columns));
+      EXPECT_TRUE(same(cheapest_path(context(), costs, {.memory_bytes = 40 * shape.columns}).columns, expected.columns));
       expect_forced_devices(found.report, shape.cells() * (sizeof(Cost) == 8 ? 2 : 1), shape.columns);
 
       const PathResult<Sum> bare = cheapest_path(context(), costs, {.cost_only = true});
@@ -62,28 +63,28 @@ class Path : public OnEachBackEnd {
     return cheapest_path(context(), as_matrix(values, shape));
   }
 };
-YOKE_ON_EACH_BACK_END(Path);
+YOKE_ON_EACH_BACK_END(CheapestPath);
 
-TEST_P(Path, BytesWithManyTies) { check<std::int64_t, std::uint8_t>(0, 3); }
-TEST_P(Path, SumsBeyond32Bits) { check<std::int64_t, std::int32_t>(2'000'000'000, highest<std::int32_t>); }
-TEST_P(Path, NegativeCosts) { check<std::int64_t, std::int64_t>(-(Index{1} << 50), Index{1} << 50); }
-TEST_P(Path, Doubles) { check<double, double>(-(Index{1} << 60), Index{1} << 60); }
+TEST_P(CheapestPath, BytesWithManyTies) { check<std::int64_t, std::uint8_t>(0, 3); }
+TEST_P(CheapestPath, SumsBeyond32Bits) { check<std::int64_t, std::int32_t>(2'000'000'000, highest<std::int32_t>); }
+TEST_P(CheapestPath, NegativeCosts) { check<std::int64_t, std::int64_t>(-(Index{1} << 50), Index{1} << 50); }
+TEST_P(CheapestPath, Doubles) { check<double, double>(-(Index{1} << 60), Index{1} << 60); }
 
-TEST_P(Path, KnownAnswer) {
+TEST_P(CheapestPath, KnownAnswer) {
   const auto result = path<std::int32_t>({5, 5, 1, 5, 1, 5, 1, 5, 5, 5, 2, 5}, {4, 3});
   EXPECT_EQ(result.cost, 5);
   EXPECT_THAT(result.columns, ElementsAre(2, 1, 0, 1));
 }
 
-TEST_P(Path, InfinityIsAWall) {
+TEST_P(CheapestPath, InfinityIsAWall) {
   constexpr double wall = highest<double>;
   EXPECT_THAT(path<double>({0, 9, 9, wall, wall, 1}, {2, 3}).columns, ElementsAre(2, 2));
   const auto blocked = path<double>({1, 2, wall, wall, 3, 4}, {3, 2});
   EXPECT_EQ(blocked.cost, wall);
-  EXPECT_THAT(blocked.columns, ElementsAre(0, 0, 0));
+  EXPECT_TRUE(blocked.columns.empty());
 }
 
-TEST_P(Path, RefusesWhatCannotBeSummed) {
+TEST_P(CheapestPath, RefusesWhatCannotBeSummed) {
   const auto refusal = [](const char* text) { return testing::ThrowsMessage<Error>(HasSubstr(text)); };
   EXPECT_THAT([&] { path<double>({1, 2, 3, std::nan("")}, {2, 2}); },
               refusal("row 1, column 1 (from 0) is NaN"));

@@ -62,9 +62,10 @@ TEST(Progress, RisesToOneAcrossTheStepsOfAJob) {
                               .with_progress([&](double fraction) { told.push_back(fraction); });
   const Jobs jobs;
   std::vector<double> costs(300'000, 1.0);
-  const std::vector<StringPair> pairs(3, {jobs.a, jobs.b});
+  const Ragged<char32_t> a(std::vector(3, jobs.a));
+  const Ragged<char32_t> b(std::vector(3, jobs.b));
   const std::vector<std::function<void()>> calls{
-      [&] { jobs.run(0, context); }, [&] { jobs.run(1, context); }, [&] { distances(context, pairs); },
+      [&] { jobs.run(0, context); }, [&] { jobs.run(1, context); }, [&] { distances(context, zipped(a, b), [](const PairDistance&) {}); },
       [&] { cheapest_path(context, as_matrix(costs, {300, 1000})); }};
   for (const auto& call : calls) {
     told.clear();

@@ -11,6 +11,8 @@ template <class T, class... More>
 YOKE_HD T min(T a, T b, More... more) {
   if constexpr (sizeof...(More) > 0) {
     return yoke::min(yoke::min(a, b), more...);
+  } else if constexpr (requires { a.lesser(b); }) {
+    return a.lesser(b);
   } else {
 #ifdef __CUDA_ARCH__
     if constexpr (detail::stdlib::is_same_v<T, float>) return fminf(a, b);
@@ -24,6 +26,8 @@ template <class T, class... More>
 YOKE_HD T max(T a, T b, More... more) {
   if constexpr (sizeof...(More) > 0) {
     return yoke::max(yoke::max(a, b), more...);
+  } else if constexpr (requires { a.greater(b); }) {
+    return a.greater(b);
   } else {
 #ifdef __CUDA_ARCH__
     if constexpr (detail::stdlib::is_same_v<T, float>) return fmaxf(a, b);
@@ -41,6 +45,23 @@ YOKE_HD T clamp(T value, T low, T high) {
 template <class T>
 YOKE_HD T where(bool condition, T yes, T no) {
   return condition ? yes : no;
+}
+
+/// The same for a comparison of narrow numbers.
+template <class Condition, class T>
+  requires requires(Condition condition) { condition.select(0, 0); }
+YOKE_HD auto where(Condition condition, T yes, T no) {
+  return condition.select(yes, no);
+}
+
+/// `table[index]`, in a form that narrow numbers have too.
+template <class Table, class Number>
+YOKE_HD Number lookup(const Table& table, Number index) {
+  if constexpr (requires { index.entry_of(table); }) {
+    return index.entry_of(table);
+  } else {
+    return static_cast<Number>(table[index]);
+  }
 }
 
 /// a × b + c with one rounding. Nothing is fused implicitly, so results agree to the bit everywhere.
@@ -65,6 +86,7 @@ namespace detail {
 template <class T>
 constexpr T extreme(bool high) {
   using Limits = stdlib::numeric_limits<T>;
+  static_assert(Limits::is_specialized, "highest and lowest are for plain numbers: with narrow(), write a constant");
   if constexpr (Limits::has_infinity) {
     return high ? Limits::infinity() : -Limits::infinity();
   } else {

@@ -2,11 +2,11 @@
 // another.
 #pragma once
 
-#include <span>
-#include <vector>
+#include <functional>
 
 #include "yoke/core/view.hpp"
 #include "yoke/runtime/context.hpp"
+#include "yoke/table/pairs.hpp"
 
 namespace yoke {
 
@@ -18,16 +18,12 @@ struct DistanceResult {
 /// Compares by code point. The strings may be in host or GPU memory. Memory is linear in their lengths.
 DistanceResult distance(const Context& context, View<const char32_t> a, View<const char32_t> b);
 
-struct StringPair {
-  View<const char32_t> a, b;
+struct PairDistance {
+  Index a = 0, b = 0;  ///< The places of the two strings in their lists.
+  Index distance = 0;
 };
 
-struct DistancesResult {
-  std::vector<Index> distances;  ///< In the order of the pairs.
-  Report report;
-};
-
-/// The distance of each pair. On the CPU, pairs run side by side; a GPU takes them one at a time.
-DistancesResult distances(const Context& context, std::span<const StringPair> pairs);
+/// Calls `sink` with the distance of each pair, as `solve_batch` does: in their order, on any thread, one at a time.
+Report distances(const Context& context, const Pairs<char32_t>& pairs, const std::function<void(const PairDistance&)>& sink);
 
 }  // namespace yoke

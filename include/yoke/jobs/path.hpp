@@ -7,11 +7,13 @@
 
 #include "yoke/core/view.hpp"
 #include "yoke/runtime/context.hpp"
+#include "yoke/table/path.hpp"
 
 namespace yoke {
 
 struct PathOptions {
-  bool cost_only = false;  ///< Leaves `columns` empty, and saves a byte of host memory for each cell.
+  bool cost_only = false;  ///< Leaves `columns` empty.
+  Index memory_bytes = Tracing{}.memory_bytes;  ///< The most that the checkpoints of the path may take.
 };
 
 template <class Cost>
@@ -24,7 +26,7 @@ struct PathResult {
 };
 
 /// The costs may be in host or GPU memory. Integer sums are exact. An infinite cost is a wall, and the
-/// result's cost is infinite if no way leads past the walls. Throws Error for a table with no cells, a NaN,
+/// result has an infinite cost and no columns if no way leads past the walls. Throws Error for a table with no cells, a NaN,
 /// minus infinity, or costs so large that a sum might overflow.
 PathResult<std::int64_t> cheapest_path(const Context& context, MatrixView<const std::uint8_t> costs,
                                        PathOptions options = {});

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "yoke/core/config.hpp"
+#include "yoke/core/view.hpp"
 
 struct CUstream_st;  // NOLINT(readability-identifier-naming): CUDA's
 
@@ -36,6 +36,7 @@ struct Work {
 /// The items for one call of a body.
 struct Chunk : Interval {
   Stream stream = nullptr;  ///< Where a GPU body puts its work. Its GPU is the current one.
+  Location location = Location::host();  ///< Whose memory the slices are in.
 };
 
 /// The part of an array that a body may use, in the memory of the device that runs it.

@@ -36,7 +36,7 @@ MatrixView<None> matrix_of(const Other& /*flat*/) {
   return {};
 }
 
-enum class Role { shape, rows, columns, cells, last_row, projection, ranking, band, path };
+enum class Role { shape, rows, columns, cells, last_row, projection, ranking, band, narrow, path };
 
 template <Role Kind, class Data, class Function = None>
 struct Argument {
@@ -111,6 +111,9 @@ inline auto shape(Index row_count, Index column_count) {
 /// Computes only the cells within `radius` columns of a diagonal through the table's first corner or its last,
 /// or between those two. Every other cell, of the border too, is the recurrence's `outside()`.
 inline auto band(Index radius) { return detail::argument<detail::Role::band>(radius); }
+
+/// Computes in 16 bits wherever the recurrence's `bound` allows it. The results are the same.
+inline auto narrow() { return detail::argument<detail::Role::narrow>(detail::None{}); }
 
 /// Writes the sweep's last row to `target`, which has one element for each column.
 template <class Array>

@@ -6,20 +6,15 @@
 #include <optional>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 #include "yoke/runtime/context.hpp"
 #include "yoke/table/arguments.hpp"
+#include "yoke/table/best.hpp"
 #include "yoke/table/detail/erase.hpp"
+#include "yoke/table/detail/narrowing.hpp"
 
 namespace yoke {
-
-/// What `keep_max` or `keep_min` found. In a table with no cells, the row and the column are -1.
-template <class Key>
-struct Best {
-  Key value{};
-  Index row = -1;
-  Index column = -1;
-};
 
 /// `best` and `path` can be used only if they were asked for.
 template <class Cell, class Key = detail::None, bool HasPath = false>
@@ -27,6 +22,7 @@ struct Solution {
   Cell last{};  ///< The sweep's last cell; in a table with no cells, that of the border.
   std::conditional_t<detail::given<Key>, Best<Key>, detail::None> best{};
   std::conditional_t<HasPath, std::optional<Path>, detail::None> path{};  ///< Empty if there is no path.
+  bool is_narrow = false;  ///< Whether `narrow` was asked for, and 16 bits were used and did.
   Report report;
 };
 
@@ -70,11 +66,26 @@ Path path_of(const P& program, Walk walk) {
   return {{start.row, start.column, walk.part}, std::move(walk.steps)};
 }
 
-/// Runs a problem that has its operands and its kernels.
+/// An input in 16 bits, or nothing if a value does not fit them.
+template <class T>
+std::optional<std::vector<Narrow>> narrowed(const T* values, Index count) {
+  if (!std::all_of(values, values + count, [](T value) { return detail::fits_narrow(value); })) return std::nullopt;
+  return std::vector<Narrow>(values, values + count);
+}
+
+inline namespace YOKE_COMPILED {
+
+template <class P>
+void attach(P& program, Problem& problem, std::optional<Index> band_radius) {
+  problem.kernels = &kernels_of<P>();
+  problem.program = &program;
+  program.frame = settle(problem, band_radius);
+}
+
+/// Runs a problem that has its operands.
 template <class P>
 auto solve_program(const Context& context, P program, Problem problem, std::optional<Index> band_radius) {
-  program.frame = settle(problem, band_radius);
-  problem.program = &program;
+  detail::attach(program, problem, band_radius);
   typename P::South last{};
   Outcome outcome = detail::solve(context, problem, &last);
 
@@ -88,13 +99,65 @@ auto solve_program(const Context& context, P program, Problem problem, std::opti
   return solution;
 }
 
+/// A table that is large enough for a GPU to gain by 16 bits seldom fits them, so this is for the CPU alone.
+template <class P>
+auto solve_narrow(const Context& context, const P& program, const Problem& problem) {
+  using To = Narrowing<P, Narrow>;
+  static_assert(!P::banded && !P::traced && P::cell_traffic == 0 && given<typename P::RowInput> && given<typename P::ColumnInput>,
+                "narrow() needs rows() and columns(), and goes only with keep_max() and keep_min()");
+  using X = std::conditional_t<P::Shape::transposed, typename P::ColumnInput, typename P::RowInput>;
+  using Y = std::conditional_t<P::Shape::transposed, typename P::RowInput, typename P::ColumnInput>;
+  std::optional<Solution<typename P::Last, typename P::Key>> solution;
+  const auto narrow = To::program(program);
+  const Index rows = problem.row_input.rows;
+  const Index columns = problem.column_input.columns;
+  if (!To::holds(narrow.recurrence, rows, columns)) return solution;
+  Problem wide = problem;
+  P settled = program;
+  detail::attach(settled, wide, std::nullopt);
+  const std::optional<std::string> reason = reason_for_cpu(context, wide);
+  const auto x = reason ? detail::narrowed(static_cast<const X*>(problem.row_input.data), rows) : std::nullopt;
+  const auto y = x ? detail::narrowed(static_cast<const Y*>(problem.column_input.data), columns) : std::nullopt;
+  if (!y) return solution;
+
+  Problem copy = problem;
+  copy.row_input = as_column(view_of(*x));
+  copy.column_input = as_row(view_of(*y));
+  auto found = detail::solve_program(context.on(Device::cpu), narrow, copy, std::nullopt);
+  solution.emplace();
+  if constexpr (To::is_ranked) {
+    solution->best = {found.best.value, found.best.row, found.best.column};
+    solution->is_narrow = To::holds(narrow.recurrence, rows, columns, found.best.value);
+  } else {
+    solution->is_narrow = true;
+  }
+  solution->last = To::widened(found.last);
+  solution->report = std::move(found.report);
+  solution->report.reason = *reason;
+  return solution;
+}
+
+template <bool TriesNarrow, class P>
+auto solve_in_any_width(const Context& context, const P& program, const Problem& problem, std::optional<Index> band_radius) {
+  if constexpr (TriesNarrow) {
+    auto first = detail::solve_narrow(context, program, problem);
+    if (first && first->is_narrow) return *std::move(first);
+    auto solution = detail::solve_program(context, program, problem, band_radius);
+    if (first) solution.report.seconds += first->report.seconds;
+    return solution;
+  } else {
+    return detail::solve_program(context, program, problem, band_radius);
+  }
+}
+
+}  // namespace YOKE_COMPILED
 }  // namespace detail
 
 inline namespace YOKE_COMPILED {
 
 /// Fills a table by `recurrence` on the context's devices, and returns a Solution.
 ///
-/// The arguments, in any order, are `rows`, `columns`, `cells`, `shape`, `band` and the `keep_` functions.
+/// The arguments, in any order, are `rows`, `columns`, `cells`, `shape`, `band`, `narrow` and the `keep_` functions.
 /// Throws Error if their sizes disagree, and DeviceError if a forced device is missing or fails.
 template <Recurrence R, detail::IsArgument... Arguments>
 auto solve(const Context& context, const R& recurrence, const Arguments&... arguments) {
@@ -122,7 +185,6 @@ auto solve(const Context& context, const R& recurrence, const Arguments&... argu
   }
 
   detail::Problem problem;
-  problem.kernels = &detail::kernels_of<P>();
   if constexpr (has_role<Role::shape, Arguments...>) {
     const detail::Shape size = with_role<Role::shape>(None{}, arguments...).data;
     if (size.rows < 0 || size.columns < 0) throw Error("solve: a shape cannot be negative");
@@ -140,8 +202,10 @@ auto solve(const Context& context, const R& recurrence, const Arguments&... argu
     problem.path = &path;
   }
   const auto radius = with_role<Role::band>(argument<Role::band>(std::nullopt), arguments...).data;
-  return detail::solve_program(context, P{{}, recurrence, output.function, ranking.function, {}, {}},
-                               std::move(problem), radius);
+  static_assert(!has_role<Role::narrow, Arguments...> || !has_role<Role::last_row, Arguments...>,
+                "narrow() needs rows() and columns(), and goes only with keep_max() and keep_min()");
+  return detail::solve_in_any_width<has_role<Role::narrow, Arguments...>>(
+      context, P{{}, recurrence, output.function, ranking.function, {}, {}}, problem, radius);
 }
 
 /// Only to explain a mistake.

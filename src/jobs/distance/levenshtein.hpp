@@ -8,14 +8,14 @@
 
 namespace yoke::detail {
 
-/// A cell never exceeds the longer string's length.
 template <class Count>
 struct Levenshtein {
   using Cell = Count;
   using Reads = yoke::Reads<west, north_west, north>;
 
+  YOKE_HD Index bound(Index rows, Index columns) const { return yoke::max(rows, columns) + 1; }
   YOKE_HD Cell border(Index i, Index j) const { return static_cast<Cell>(i + j); }
-  YOKE_HD Cell operator()(const auto& at, char32_t x, char32_t y) const {
+  YOKE_HD Cell operator()(const auto& at, auto x, auto y) const {
     return where(x == y, at.north_west(), yoke::min(at.north_west(), at.west(), at.north()) + 1);
   }
 };

@@ -45,21 +45,16 @@ PathResult<Result> solve_path(const Context& context, MatrixView<const Cost> cos
                               Report report = {}) {
   if (costs.rows <= 0 || costs.columns <= 0) throw Error("cheapest_path: the table has no cells");
   std::vector<Sum> totals(static_cast<std::size_t>(costs.columns));
-  Matrix<std::int8_t> steps(options.cost_only ? 0 : costs.rows, costs.columns);
   const Checkerboard<Sum> rule;
-  report += options.cost_only
-                ? solve(context, rule, cells(costs), keep_last_row(totals)).report
-                : solve(context, rule, cells(costs), keep_last_row(totals), keep_cells(steps, Step{})).report;
-
-  const auto end = std::ranges::min_element(totals);
-  PathResult<Result> result{*end, std::vector<Index>(static_cast<std::size_t>(steps.rows())),
-                            std::move(report)};
-  Index column = end - totals.begin();
-  for (Index row = steps.rows() - 1; row >= 0; --row) {
-    result.columns[static_cast<std::size_t>(row)] = column;
-    column += steps(row, column);
+  std::vector<Index> columns;
+  if (options.cost_only) {
+    report += solve(context, rule, cells(costs), keep_last_row(totals)).report;
+  } else {
+    const auto solution = solve(context, rule, cells(costs), keep_last_row(totals), keep_path({options.memory_bytes}, Cheapest{}));
+    report += solution.report;
+    if (solution.path) std::ranges::transform(solution.path->steps, std::back_inserter(columns), &PathStep::column);
   }
-  return result;
+  return {std::ranges::min(totals), std::move(columns), std::move(report)};
 }
 
 }  // namespace yoke::detail

@@ -4,6 +4,7 @@
 #include <array>
 #include <type_traits>
 
+#include "yoke/table/cpu/batch.hpp"
 #include "yoke/table/cpu/fronts.hpp"
 #include "yoke/table/cpu/patch.hpp"
 #include "yoke/table/cpu/ranges.hpp"
@@ -70,6 +71,18 @@ std::array<Kernel, 3> kernels() {
     shape.width = RangeShape<P>::width;
   }
   return entries<P, std::conditional_t<P::in_strips, StripTile, RangeTile>>(shape);
+}
+
+/// None for a stencil that reads to the east: each lane's right border would be somewhere else.
+template <class F>
+std::array<Kernel, 3> batch_kernels() {
+  if constexpr (F::P::reach_east == 0) {
+    using Tables = LaneTables<F>;
+    return entries<InLanes<F>, LanesTile>(
+        {.lanes = Tables::lanes, .height = Tables::depth, .front_bytes = sizeof(typename Tables::Column)});
+  } else {
+    return {};
+  }
 }
 
 template <class P>

@@ -118,7 +118,7 @@ class Patch {
     const Cell west_cell = before(r, c);
     const typename P::Row row = above(r, c);
     const typename P::Shape::Surroundings around{program.recurrence, west_cell, row};
-    const auto place = program.neighbours(around, r, c);
+    const auto place = program.neighbours(around, r, c, program.frame);
     const typename P::Value value = P::Shape::value(cells_.get(at(r, c)));
     const auto ask = [&](const auto&... inputs) -> Origin {
       static_assert(

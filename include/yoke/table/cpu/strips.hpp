@@ -19,6 +19,7 @@ class Strip {
   using Cell = typename P::Cell;
   using South = typename P::South;
   using Row = typename P::Row;
+  using Age = std::conditional_t<P::is_narrow, std::int16_t, int>;  // the CPU's own tiles are short enough
   static constexpr int lanes = StripShape<P>::lanes;
   static constexpr int depth = StripShape<P>::rows_per_lane;
   static constexpr int chunk = StripShape<P>::chunk;
@@ -353,7 +354,7 @@ class Strip {
       const auto key = program_.key(cell, at.row, at.column);
       const auto best = best_key_[r].get(lane);
       const bool better = both(live, P::beats(key, best));
-      best_step_[r].set(lane, where(better, age, best_step_[r].get(lane)));
+      best_step_[r].set(lane, where(better, static_cast<Age>(age), best_step_[r].get(lane)));
       best_key_[r].set(lane, where(better, key, best));
     }
     return cell;
@@ -392,7 +393,7 @@ class Strip {
   Turned<typename P::CellInput, chunk, depth, lanes> input_;
   Turned<typename P::Output, chunk, depth, lanes> output_;
   Lanes<typename P::Key, lanes> best_key_[depth];
-  Lanes<std::conditional_t<given<typename P::Key>, int, None>, lanes> best_step_[depth];
+  Lanes<std::conditional_t<given<typename P::Key>, Age, None>, lanes> best_step_[depth];
   const P program_;
   const Table table_;
   const Span rows_, columns_;

@@ -10,7 +10,7 @@ namespace yoke::detail::cpu {
 template <class P>
 struct StripShape {
   /// Several vectors' worth, so that a lane's value has left the store buffer before the next lane loads it.
-  static constexpr int lanes = P::cell_traffic > 0 ? 32 : 64;
+  static constexpr int lanes = P::cell_traffic > 0 ? 32 : P::is_narrow ? 128 : 64;
   static constexpr int rows_per_lane = P::cell_traffic > 0 || sizeof(typename P::Cell) > 16 ? 4 : 8;
   /// Where a leaning strip crosses a side of the table, its lanes run in masked groups of so many, unless
   /// there are no more than `scalar_lanes`.
@@ -29,6 +29,13 @@ struct RangeShape {
   static constexpr int streams = 4;
   /// Columns in one go: two rows of them stay in the core's own caches.
   static constexpr int width = std::max<int>(256, 32768 / sizeof(typename P::South));
+};
+
+template <class P>
+struct BatchShape {
+  /// Two of the widest vectors. More would need more tables of one size.
+  static constexpr int lanes = P::is_narrow ? 64 : 32;
+  static constexpr int depth = sizeof(typename P::Cell) > 16 ? 4 : 8;
 };
 
 template <class P>

@@ -3,6 +3,8 @@
 
 #include <vector>
 
+#include "yoke/table/batch/kernels.hpp"
+#include "yoke/table/cuda/batch.cuh"
 #include "yoke/table/cuda/fronts.cuh"
 #include "yoke/table/cuda/ranges.cuh"
 #include "yoke/table/cuda/strips.cuh"
@@ -47,6 +49,17 @@ Kernel fronts_kernel() {
   kernel.entry = reinterpret_cast<const void*>(fronts<P>);
   kernel.threads = front_threads;
   return kernel;
+}
+
+template <class F>
+GpuBatchKernel batch_kernel() {
+  return {.entry = reinterpret_cast<const void*>(batch<F>),
+          .depth = BatchGroup<F>::depth,
+          .pack = F::pack,
+          .launch = [](const BatchTile& tile, const void* erased, Index warps, Stream stream) {
+            cudaMemsetAsync(tile.ticket, 0, sizeof(unsigned), stream);
+            batch<F><<<static_cast<unsigned>(warps), warp_size, 0, stream>>>(tile, *static_cast<const typename F::P*>(erased));
+          }};
 }
 
 }  // namespace yoke::detail::gpu

@@ -43,6 +43,18 @@ struct StripShape {
 };
 
 template <class P>
+struct BatchShape {
+  /// Rows per thread. Leaning ones each load their own input, and check their own column.
+  static constexpr int depth = P::reach_east > 0 && StripShapes<P>::most_rows > 4 ? 4 : StripShapes<P>::most_rows;
+  static constexpr int least_blocks = depth * StripShapes<P>::row_words <= 64 ? 16 : 12;
+
+  /// Roughly, in instructions, with loads and stores of so many different cache lines.
+  YOKE_DEVICE static int step_cost(int lines) { return 2 * depth * StripShapes<P>::row_words + 12 + lines; }
+  /// What starting a pass costs.
+  static constexpr int start_steps = 6;
+};
+
+template <class P>
 struct RangeShape {
   static constexpr int columns_per_lane = 4;
   /// Rows between exchanges. A lane holds all their inputs in registers.

@@ -101,7 +101,7 @@ Kernels make_kernels() {
   if constexpr (P::is_published) kernels.cpu_fronts = cpu::entries<P, FrontTile>({});
   if constexpr (P::traced) kernels.path = cpu::path_kernels<P>();
 #ifdef __CUDACC__
-  kernels.cuda = gpu::kernels<P>();
+  if constexpr (!P::is_narrow) kernels.cuda = gpu::kernels<P>();
   if constexpr (P::is_published) kernels.cuda_fronts = gpu::fronts_kernel<P>();
 #endif
   return kernels;

@@ -138,6 +138,9 @@ Band checked_band(Index radius, Index rows, Index columns);
 /// sweep. Returns the program's frame.
 Frame settle(Problem& problem, std::optional<Index> band_radius);
 
+/// Why the CPU alone would run a problem, if it would, in strips and from host memory.
+std::optional<std::string> reason_for_cpu(const Context& context, const Problem& problem);
+
 struct Outcome {
   Report report;
   CandidateSlot best{};

@@ -4,6 +4,7 @@
 // counts that way, unless it is a `Place`.
 #pragma once
 
+#include "yoke/core/narrow.hpp"
 #include "yoke/table/detail/ranking.hpp"
 #include "yoke/table/detail/stencil.hpp"
 #include "yoke/table/detail/words.hpp"
@@ -50,16 +51,18 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   using Last = decltype(detail::south_of(stdlib::declval<Recurrence>(), stdlib::declval<Value>()));
 
   static constexpr bool banded = Banded, traced = Traced;
+  static constexpr bool is_narrow = stdlib::is_same_v<X, Narrow>;
   static constexpr bool reads_above = Shape::reads_above;
   static constexpr int reach_west = Shape::reach_west, reach_east = Shape::reach_east;
   static constexpr int history = Shape::history;
   /// Whether it has one of the paper's contributing sets, in the whole table.
-  static constexpr bool is_published = !Shape::remembers && reach_east < 2 && !Banded;
+  static constexpr bool is_published = !Shape::remembers && reach_east < 2 && !Banded && !is_narrow;
   static constexpr bool in_strips = Shape::reads_west || Shape::far_north_west || reach_east == 2 || Banded;
   static constexpr int lean = in_strips ? reach_east : 0;
   static constexpr int cell_traffic = size_if_given<CellInput> + size_if_given<Output>;
   /// From a column's input to the next column's.
   static constexpr int column_step = (Shape::transposed ? Shape::upward : Shape::leftward) ? -1 : 1;
+  static constexpr int row_step = (Shape::transposed ? Shape::leftward : Shape::upward) ? -1 : 1;
   static constexpr bool has_plain_rows = !Shape::transposed && column_step == 1;
 
   using Row = Above<South, history>;
@@ -80,27 +83,30 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   }
   YOKE_HD Output project(const Cell& cell) const { return projection(Shape::value(cell)); }
 
-  YOKE_HD Key key(const Cell& cell, Index row, Index column) const {
-    return key(cell, row, column, frame.band);
-  }
-  YOKE_HD Key key(const Cell& cell, Index row, Index column, const Band& band) const {
+  // Each member of a batch has a frame of its own.
+  YOKE_HD Key key(const Cell& cell, Index row, Index column) const { return key(cell, row, column, frame); }
+  YOKE_HD Key key(const Cell& cell, Index row, Index column, const Frame& own) const {
     if constexpr (Banded) {
-      return where(is_in(band, row, column), rank.key(Shape::value(cell)), Program::worst());
+      return where(is_in(own.band, row, column), rank.key(Shape::value(cell)), Program::worst());
     } else {
       return rank.key(Shape::value(cell));
     }
   }
 
   /// A cell that is outside the table, or far outside the band. A part has the whole table's sides.
-  YOKE_HD Cell border(Index row, Index column) const { return border(row, column, frame.band); }
-  YOKE_HD Cell border(Index row, Index column, const Band& band) const {
+  YOKE_HD Cell border(Index row, Index column) const { return border(row, column, frame); }
+  YOKE_HD Cell border(Index row, Index column, const Frame& own) const {
     if constexpr (Traced) {
       row += frame.first_row;
       column += column < 0                    ? 0
                 : column < frame.part_columns ? frame.first_column
                                               : frame.columns - frame.part_columns;
     }
-    return Shape::border(recurrence, row >= 0 && column < 0, BorderValues{*this, band, row, column});
+    return Shape::border(recurrence, row >= 0 && column < 0, BorderValues{recurrence, own, row, column});
+  }
+  YOKE_HD Cell far_outside() const {
+    const Frame diagonal{};
+    return Shape::border(recurrence, false, BorderValues{recurrence, diagonal, 2 * Band::margin, 0});
   }
 
   /// The cell to the left of a strip that starts at a column.
@@ -165,15 +171,15 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
 
   YOKE_HD Cell compute(const Cell& w, const Row& above, Index row, Index column, const RowData& x,
                        const ColumnInput& y, const CellInput& c) const {
-    return compute(w, above, row, column, x, y, c, frame.band);
+    return compute(w, above, row, column, x, y, c, frame);
   }
   YOKE_HD Cell compute(const Cell& w, const Row& above, Index row, Index column, const RowData& x,
-                       const ColumnInput& y, const CellInput& c, const Band& band) const {
+                       const ColumnInput& y, const CellInput& c, const Frame& own) const {
     const typename Shape::Surroundings around{recurrence, w, above};
-    const auto at = neighbours(around, row, column);
+    const auto at = neighbours(around, row, column, own);
     const Value value = with_inputs(RuleCall<Recurrence, decltype(at)>{recurrence, at}, x, y, c);
     if constexpr (Banded) {
-      return around.cell(detail::blend(is_in(band, row, column), value, Value(recurrence.outside())));
+      return around.cell(detail::blend(is_in(own.band, row, column), value, Value(recurrence.outside())));
     } else {
       return around.cell(value);
     }
@@ -188,8 +194,8 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
     return above;
   }
 
-  YOKE_HD auto neighbours(const typename Shape::Surroundings& around, Index row, Index column) const {
-    const Place place = place_of(whole_row(row), whole_column(column));
+  YOKE_HD auto neighbours(const typename Shape::Surroundings& around, Index row, Index column, const Frame& own) const {
+    const Place place = place_of(own, whole_row(row), whole_column(column));
     return Neighbours<Reads, typename Shape::Surroundings>(around, place.row, place.column);
   }
 
@@ -205,25 +211,25 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   }
 
   /// Of a row and a column of the whole table.
-  YOKE_HD Place place_of(Index row, Index column) const {
-    constexpr bool rows_reversed = Shape::transposed ? Shape::leftward : Shape::upward;
-    const Index line = rows_reversed ? frame.rows - 1 - row : row;
-    const Index along = column_step < 0 ? frame.columns - 1 - column : column;
+  YOKE_HD Place place_of(Index row, Index column) const { return place_of(frame, row, column); }
+  YOKE_HD static Place place_of(const Frame& own, Index row, Index column) {
+    const Index line = row_step < 0 ? own.rows - 1 - row : row;
+    const Index along = column_step < 0 ? own.columns - 1 - column : column;
     return Shape::transposed ? Place{along, line} : Place{line, along};
   }
 
  private:
   struct BorderValues {
-    const Program& program;
-    const Band& band;
+    const Recurrence& rule;
+    const Frame& own;
     Index row, column;
 
     YOKE_HD Value operator()(int down, int right) const {
       if constexpr (Banded) {
-        if (!band.holds(row + down, column + right)) return program.recurrence.outside();
+        if (!own.band.holds(row + down, column + right)) return rule.outside();
       }
-      const Place place = program.place_of(row + down, column + right);
-      return program.recurrence.border(place.row + 1, place.column + 1);
+      const Place place = place_of(own, row + down, column + right);
+      return rule.border(place.row + 1, place.column + 1);
     }
   };
 
@@ -237,10 +243,6 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   YOKE_HD bool has_left_edge(const Table& table, Index row, Index first_column) const {
     if (table.left_edge.data == nullptr) return false;
     return !Banded || (first_column == 0 && frame.band.near(whole_row(row)).holds(whole_column(-1)));
-  }
-  YOKE_HD Cell far_outside() const {
-    const Index beyond_band = 3 - frame.band.lowest;
-    return Shape::border(recurrence, false, BorderValues{*this, frame.band, beyond_band, 0});
   }
 };
 

@@ -1,0 +1,169 @@
+// The 16-bit numbers that `yoke::narrow()` puts in the place of int. docs/narrow.md is the guide.
+//
+// Both wrap around, and have the same few operations, so that a rule that compiles for one compiles for the
+// other: + - * and comparisons, and yoke::min, max, clamp, where and lookup.
+#pragma once
+
+#include "yoke/core/math.hpp"
+
+namespace yoke::detail {
+
+template <class T>
+concept Whole = stdlib::is_integral_v<T>;
+
+/// The numbers that a cell is made of.
+template <class Number, class Cell>
+struct Numbers {
+  static_assert(sizeof(Cell) % sizeof(Number) == 0 && alignof(Cell) == alignof(Number),
+                "with narrow(), a Cell holds nothing but numbers of the recurrence's type");
+  static constexpr int count = sizeof(Cell) / sizeof(Number);
+
+  YOKE_HD static Number get(const Cell& cell, int k) {
+    Number number;
+    memcpy(static_cast<void*>(&number), reinterpret_cast<const char*>(&cell) + k * sizeof(Number), sizeof(Number));
+    return number;
+  }
+  YOKE_HD static void set(Cell& cell, int k, Number number) {
+    memcpy(reinterpret_cast<char*>(&cell) + k * sizeof(Number), &number, sizeof(Number));
+  }
+};
+
+template <class Number, class Cell, class Function>
+YOKE_HD Cell each_number(Cell a, const Cell& b, const Function& function) {
+  using Parts = Numbers<Number, Cell>;
+  for (int k = 0; k < Parts::count; ++k) Parts::set(a, k, function(Parts::get(a, k), Parts::get(b, k)));
+  return a;
+}
+
+/// One number, for the CPU's vectors. Unlike std::int16_t, it is never promoted.
+class Narrow {
+ public:
+  /// What a comparison gives.
+  struct Condition {
+    bool holds;
+
+    template <class T>
+    YOKE_HD auto select(const T& yes, const T& no) const {
+      if constexpr (Whole<T>) {
+        return select(Narrow(yes), Narrow(no));
+      } else {
+        return each_number<Narrow>(yes, no, [this](Narrow a, Narrow b) { return Narrow(where(holds, a.value_, b.value_)); });
+      }
+    }
+    YOKE_HD friend Condition operator!(Condition a) { return {!a.holds}; }
+    YOKE_HD friend Condition operator&&(Condition a, Condition b) { return {(int{a.holds} & int{b.holds}) != 0}; }
+    YOKE_HD friend Condition operator||(Condition a, Condition b) { return {(int{a.holds} | int{b.holds}) != 0}; }
+  };
+
+  Narrow() = default;
+  YOKE_HD constexpr Narrow(Whole auto value) : value_(static_cast<stdlib::int16_t>(value)) {}
+  YOKE_HD stdlib::int16_t value() const { return value_; }
+
+  YOKE_HD friend Narrow operator+(Narrow a, Narrow b) { return a.value_ + b.value_; }
+  YOKE_HD friend Narrow operator-(Narrow a, Narrow b) { return a.value_ - b.value_; }
+  YOKE_HD friend Narrow operator-(Narrow a) { return -a.value_; }
+  YOKE_HD friend Narrow operator*(Narrow a, Narrow b) { return a.value_ * b.value_; }
+  YOKE_HD friend Condition operator==(Narrow a, Narrow b) { return {a.value_ == b.value_}; }
+  YOKE_HD friend Condition operator!=(Narrow a, Narrow b) { return {a.value_ != b.value_}; }
+  YOKE_HD friend Condition operator<(Narrow a, Narrow b) { return {a.value_ < b.value_}; }
+  YOKE_HD friend Condition operator>(Narrow a, Narrow b) { return b < a; }
+  YOKE_HD friend Condition operator<=(Narrow a, Narrow b) { return {a.value_ <= b.value_}; }
+  YOKE_HD friend Condition operator>=(Narrow a, Narrow b) { return b <= a; }
+
+  YOKE_HD Narrow lesser(Narrow other) const { return yoke::min(value_, other.value_); }
+  YOKE_HD Narrow greater(Narrow other) const { return yoke::max(value_, other.value_); }
+  template <class Table>
+  YOKE_HD Narrow entry_of(const Table& table) const {
+    return table[value_];
+  }
+
+ private:
+  stdlib::int16_t value_;
+};
+
+/// Two numbers of two different tables in one word, for a GPU's packed instructions.
+class Halves {
+  static constexpr unsigned ones = 0x00010001;
+
+ public:
+  /// Each half of `flags` is 0 or 1. It is the type that says which means true, so that `!` is free.
+  template <bool OneIsTrue>
+  struct Condition {
+    unsigned flags;
+
+    template <class T>
+    YOKE_HD auto select(const T& yes, const T& no) const {
+      const T& at_one = OneIsTrue ? yes : no;
+      const T& at_zero = OneIsTrue ? no : yes;
+      if constexpr (Whole<T>) {  // one multiply-add, in which neither half can reach the other
+        return of_bits(Halves(at_zero).bits_ + flags * (low_bits(at_one) - low_bits(at_zero)));
+      } else {
+        const unsigned mask = flags * 0xFFFF;
+        return each_number<Halves>(at_one, at_zero, [mask](Halves a, Halves b) { return of_bits((a.bits_ & mask) | (b.bits_ & ~mask)); });
+      }
+    }
+    YOKE_HD unsigned truth() const { return OneIsTrue ? flags : flags ^ ones; }
+    YOKE_HD Condition<!OneIsTrue> operator!() const { return {flags}; }
+    template <bool Other>
+    YOKE_HD Condition<true> operator&&(Condition<Other> other) const {
+      return {truth() & other.truth()};
+    }
+    template <bool Other>
+    YOKE_HD Condition<true> operator||(Condition<Other> other) const {
+      return {truth() | other.truth()};
+    }
+  };
+
+  Halves() = default;
+  YOKE_HD constexpr Halves(Whole auto value) : bits_(low_bits(value) * ones) {}
+  YOKE_HD Halves(int low, int high) : bits_(low_bits(low) | static_cast<unsigned>(high) << 16) {}
+  YOKE_HD int half(int which) const { return static_cast<stdlib::int16_t>(bits_ >> 16 * which); }
+
+// Since sm_90 each is one instruction, and neighbouring ones fuse into the DPX instructions.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define YOKE_PACKED(instruction, intrinsic, a, b, plain)                       \
+  unsigned bits = 0;                                                           \
+  asm(instruction " %0, %1, %2;" : "=r"(bits) : "r"((a).bits_), "r"((b).bits_)); \
+  return of_bits(bits)
+#elif defined(__CUDA_ARCH__)
+#define YOKE_PACKED(instruction, intrinsic, a, b, plain) return of_bits(intrinsic((a).bits_, (b).bits_))
+#else
+#define YOKE_PACKED(instruction, intrinsic, a, b, plain) return each_half(a, b, [](int x, int y) { return plain; })
+#endif
+  YOKE_HD friend Halves operator+(Halves a, Halves b) { YOKE_PACKED("add.s16x2", __vadd2, a, b, x + y); }
+  YOKE_HD Halves lesser(Halves other) const { YOKE_PACKED("min.s16x2", __vmins2, *this, other, yoke::min(x, y)); }
+  YOKE_HD Halves greater(Halves other) const { YOKE_PACKED("max.s16x2", __vmaxs2, *this, other, yoke::max(x, y)); }
+  YOKE_HD Halves at_most_one() const { YOKE_PACKED("min.u16x2", __vminu2, *this, Halves(1), x == 0 ? 0 : y); }
+#undef YOKE_PACKED
+
+  YOKE_HD friend Halves operator-(Halves a) { return of_bits(~a.bits_) + Halves(1); }
+  YOKE_HD friend Halves operator-(Halves a, Halves b) { return a + -b; }
+  YOKE_HD friend Halves operator-(Halves a, Whole auto b) { return a + Halves(0U - low_bits(b)); }
+  YOKE_HD friend Halves operator*(Halves a, Halves b) { return {a.half(0) * b.half(0), a.half(1) * b.half(1)}; }
+  YOKE_HD friend Condition<true> operator!=(Halves a, Halves b) { return {of_bits(a.bits_ ^ b.bits_).at_most_one().bits_}; }
+  YOKE_HD friend Condition<false> operator==(Halves a, Halves b) { return {(a != b).flags}; }
+  YOKE_HD friend Condition<true> operator<(Halves a, Halves b) { return a.greater(b) != a; }
+  YOKE_HD friend Condition<true> operator>(Halves a, Halves b) { return b < a; }
+  YOKE_HD friend Condition<false> operator<=(Halves a, Halves b) { return {(b < a).flags}; }
+  YOKE_HD friend Condition<false> operator>=(Halves a, Halves b) { return b <= a; }
+
+  template <class Table>
+  YOKE_HD Halves entry_of(const Table& table) const {
+    return {table[half(0)], table[half(1)]};
+  }
+
+ private:
+  YOKE_HD static constexpr unsigned low_bits(Whole auto value) { return static_cast<stdlib::uint16_t>(value); }
+  YOKE_HD static Halves of_bits(unsigned bits) {
+    Halves made;
+    made.bits_ = bits;
+    return made;
+  }
+  YOKE_HD static Halves each_half(Halves a, Halves b, auto function) {
+    return {function(a.half(0), b.half(0)), function(a.half(1), b.half(1))};
+  }
+
+  unsigned bits_;
+};
+
+}  // namespace yoke::detail

@@ -1,0 +1,100 @@
+// yoke::solve_batch: runs a user's recurrence over many pairs of sequences. docs/batches.md is the guide.
+#pragma once
+
+#include "yoke/table/pairs.hpp"
+#include "yoke/table/solve.hpp"
+
+namespace yoke {
+namespace detail {
+
+template <class F, class Sink>
+void deliver(Sink& sink, const PairOrder& order, Span items, const typename F::Result* record) {
+  PairOrder::Pair pair = order.at(items.first);
+  for (Index item = items.first; item < items.end; ++item, ++record, pair = order.after(pair)) {
+    PairSolution<typename F::P::Last, typename F::P::Key> solution{pair.a, pair.b, record->last};
+    if constexpr (F::is_ranked) solution.best = record->best;
+    if constexpr (F::has_narrow_pass) solution.is_narrow = record->is_narrow;
+    sink(std::as_const(solution));
+  }
+}
+
+inline namespace YOKE_COMPILED {
+
+template <class F, class X, class Y>
+Report solve_member(const Context& context, const typename F::P& program, std::optional<Index> radius,
+                    const Member& member, const Single& how) {
+  Problem problem;
+  problem.row_input = as_column(View(static_cast<const X*>(member.x), member.rows, how.x_location));
+  problem.column_input = as_row(View(static_cast<const Y*>(member.y), member.columns, how.y_location));
+  problem.is_alone = how.is_alone;
+  auto solution = detail::solve_in_any_width<F::has_narrow_pass>(context, program, problem, radius);
+  typename F::Result result{};
+  result.last = solution.last;
+  if constexpr (F::is_ranked) result.best = solution.best;
+  if constexpr (F::has_narrow_pass) result.is_narrow = solution.is_narrow;
+  *static_cast<typename F::Result*>(member.record) = result;
+  return std::move(solution.report);
+}
+
+/// Adds the kernels to a batch that has the rest, and runs it.
+template <class F>
+Report run_batch(const Context& context, const typename F::P& program, Batch batch) {
+  using P = typename F::P;
+  batch.table = &kernels_of<P>();
+  batch.record_bytes = sizeof(typename F::Result);
+  batch.wide = {cpu::batch_kernels<F>(), &program, {}, &program};
+#ifdef __CUDACC__
+  batch.wide.gpu = gpu::batch_kernel<F>();
+#endif
+  if constexpr (F::has_narrow_pass) {
+    const auto narrow = Narrowing<P, Narrow>::program(program);
+    batch.narrow = {cpu::batch_kernels<typename F::template In<Narrow>>(), &narrow};
+#ifdef __CUDACC__
+    const auto packed = Narrowing<P, Halves>::program(program);
+    batch.narrow.gpu_program = &packed;
+    if constexpr (F::can_be_packed) batch.narrow.gpu = gpu::batch_kernel<typename F::template In<Halves>>();
+#endif
+    return detail::solve_batch(context, batch);
+  } else {
+    return detail::solve_batch(context, batch);
+  }
+}
+
+}  // namespace YOKE_COMPILED
+}  // namespace detail
+
+inline namespace YOKE_COMPILED {
+
+/// Fills one table for each pair, and calls `sink(solution)` with each PairSolution, in the pairs' order.
+/// The sink runs on any thread, one at a time, while later pairs are computed.
+///
+/// The other arguments may be `keep_max` or `keep_min`, and `band` or `narrow`. Throws Error for lists that make
+/// no sense, DeviceError if a forced device is missing or fails, and whatever the sink throws.
+template <Recurrence R, class X, class Y, class Sink, detail::IsArgument... Arguments>
+Report solve_batch(const Context& context, const R& recurrence, const Pairs<X, Y>& pairs, Sink sink,
+                   const Arguments&... arguments) {
+  using detail::argument, detail::has_role, detail::with_role, detail::None, detail::Role;
+  static_assert(((Arguments::role == Role::ranking || Arguments::role == Role::band || Arguments::role == Role::narrow) && ...),
+                "after its sink, solve_batch takes only keep_max(), keep_min(), band() and narrow()");
+  const auto ranking = with_role<Role::ranking>(argument<Role::ranking>(None{}, detail::NoRanking{}), arguments...);
+  using P = detail::Program<R, X, Y, None, None, decltype(ranking.function), has_role<Role::band, Arguments...>>;
+  using F = detail::Form<P, X, Y, has_role<Role::narrow, Arguments...>>;
+  detail::check_program<P>();
+  const P program{{}, recurrence, {}, ranking.function, {}, {}};
+
+  detail::Batch batch;
+  batch.kind = pairs.kind;
+  batch.a = pairs.a;
+  batch.b = pairs.b;
+  batch.radius = with_role<Role::band>(argument<Role::band>(std::nullopt), arguments...).data;
+  batch.solve_single = [&program, radius = batch.radius](const Context& on, const detail::Member& member, const detail::Single& how) {
+    return detail::solve_member<F, X, Y>(on, program, radius, member, how);
+  };
+  batch.deliver = [&sink](const detail::PairOrder& order, detail::Span items, const void* records) {
+    detail::deliver<F>(sink, order, items, static_cast<const typename F::Result*>(records));
+  };
+  return detail::run_batch<F>(context, program, std::move(batch));
+}
+
+}  // namespace YOKE_COMPILED
+}  // namespace yoke
