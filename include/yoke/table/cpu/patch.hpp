@@ -12,6 +12,25 @@
 
 namespace yoke::detail::cpu {
 
+template <class Recurrence, class... Arguments>
+concept HasOrigin = requires(const Recurrence& recurrence, const Arguments&... arguments) { Origin{recurrence.origin(arguments...)}; };
+
+template <class Recurrence, class At>
+struct OriginCall {
+  const Recurrence& recurrence;
+  const At& at;
+  const typename Recurrence::Cell& cell;
+  int part;
+
+  template <class... Inputs>
+  Origin operator()(const Inputs&... inputs) const {
+    static_assert(HasOrigin<Recurrence, At, typename Recurrence::Cell, int, Inputs...>,
+                  "keep_path needs a const function origin() in the recurrence. It takes the neighbours, the Cell, an "
+                  "int for its part, and then the inputs as the rule does, and returns a yoke::Origin");
+    return recurrence.origin(at, cell, part, inputs...);
+  }
+};
+
 template <class P>
 class Patch {
   using Cell = typename P::Cell;
@@ -120,13 +139,7 @@ class Patch {
     const typename P::Shape::Surroundings around{program.recurrence, west_cell, row};
     const auto place = program.neighbours(around, r, c, program.frame);
     const typename P::Value value = P::Shape::value(cells_.get(at(r, c)));
-    const auto ask = [&](const auto&... inputs) -> Origin {
-      static_assert(
-          requires { Origin{program.recurrence.origin(place, value, part, inputs...)}; },
-          "keep_path needs a const function origin() in the recurrence. It takes `const auto& at`, the Cell, an "
-          "int for its part, and then the inputs as the rule does, and returns a yoke::Origin");
-      return program.recurrence.origin(place, value, part, inputs...);
-    };
+    const OriginCall<decltype(P::recurrence), decltype(place)> ask{program.recurrence, place, value, part};
     return program.with_inputs(ask, x_.get(r), y_.get(y_at(c)), P::cell_input(tile.table, r, c));
   }
 
