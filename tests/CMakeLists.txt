@@ -13,11 +13,13 @@ set(recurrences
   table/cells_test.cpp
   table/edges_test.cpp
   table/examples_test.cpp
+  table/gallery_test.cpp
   table/large_test.cpp
   table/memory_test.cpp
   table/narrow_test.cpp
   table/paths_test.cpp
   table/range_sets_test.cpp
+  table/rescoring_test.cpp
   table/stencils_test.cpp
   table/strip_sets_test.cpp)
 yoke_recurrence_sources(${recurrences})

@@ -75,8 +75,6 @@ Report sample(const Context& context, const Problem& problem, Index rows, Index 
   Problem corner = problem;
   corner.rows = std::min(rows, problem.rows);
   corner.columns = std::min(columns, problem.columns);
-  corner.mark_shift = 0;
-  corner.mark_rows = corner.mark_columns = {};
   const Context quiet = context.with_progress({}).with_schedule(Schedule::strips);
   Monitor monitor(quiet, "sample", "cells", corner.rows * corner.columns);
   CandidateSlot best{};

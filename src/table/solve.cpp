@@ -20,13 +20,12 @@ std::shared_ptr<void> last_row_of(const Problem& problem, std::shared_ptr<void> 
 Outcome solve_on(const Context& context, Monitor& monitor, const Problem& asked, Device& device, void* last) {
   std::optional<Tracer> tracer;
   if (asked.path != nullptr) tracer.emplace(context, asked);
-  const Problem& problem = tracer ? tracer->first_pass() : asked;
-  const Kernels& kernels = *problem.kernels;
-  Chooser chooser(context, problem);
+  const Kernels& kernels = *asked.kernels;
+  Chooser chooser(context, asked);
   Choice choice = chooser.choose(device);
   device = choice.device;
   Outcome outcome{{choice.device, std::move(choice.reason), 0, {}}};
-  const Location strongest = choice.workers.back().location;
+  const Problem& problem = tracer ? tracer->first_pass(choice.workers.back().location) : asked;
   const Stopwatch stopwatch;
   const std::shared_ptr<void> edge =
       execute(context, monitor, problem, std::move(choice.workers), outcome.best, outcome.report);
@@ -44,7 +43,7 @@ Outcome solve_on(const Context& context, Monitor& monitor, const Problem& asked,
     copy_and_wait(context.runtime(), monitor, {target.data, row.get(), problem.columns * kernels.line_bytes},
                   target.location, Location::host(), outcome.report);
   }
-  if (tracer) outcome.walk = tracer->follow(row.get(), outcome.best, strongest, outcome.report);
+  if (tracer) outcome.walk = tracer->follow(row.get(), outcome.best, outcome.report);
   return outcome;
 }
 

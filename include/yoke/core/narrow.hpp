@@ -106,11 +106,11 @@ class Halves {
     YOKE_HD Condition<!OneIsTrue> operator!() const { return {flags}; }
     template <bool Other>
     YOKE_HD Condition<true> operator&&(Condition<Other> other) const {
-      return {truth() & other.truth()};
+      return Condition<true>{truth() & other.truth()};
     }
     template <bool Other>
     YOKE_HD Condition<true> operator||(Condition<Other> other) const {
-      return {truth() | other.truth()};
+      return Condition<true>{truth() | other.truth()};
     }
   };
 
@@ -140,9 +140,10 @@ class Halves {
   YOKE_HD friend Halves operator-(Halves a, Halves b) { return a + -b; }
   YOKE_HD friend Halves operator-(Halves a, Whole auto b) { return a + Halves(0U - low_bits(b)); }
   YOKE_HD friend Halves operator*(Halves a, Halves b) { return {a.half(0) * b.half(0), a.half(1) * b.half(1)}; }
-  YOKE_HD friend Condition<true> operator!=(Halves a, Halves b) { return {of_bits(a.bits_ ^ b.bits_).at_most_one().bits_}; }
+  // One fused instruction, since an input is negated once for many cells.
+  YOKE_HD friend Condition<true> operator!=(Halves a, Halves b) { return {(a - b).at_most_one().bits_}; }
   YOKE_HD friend Condition<false> operator==(Halves a, Halves b) { return {(a != b).flags}; }
-  YOKE_HD friend Condition<true> operator<(Halves a, Halves b) { return a.greater(b) != a; }
+  YOKE_HD friend Condition<true> operator<(Halves a, Halves b) { return {of_bits(a.greater(b).bits_ ^ a.bits_).at_most_one().bits_}; }
   YOKE_HD friend Condition<true> operator>(Halves a, Halves b) { return b < a; }
   YOKE_HD friend Condition<false> operator<=(Halves a, Halves b) { return {(b < a).flags}; }
   YOKE_HD friend Condition<false> operator>=(Halves a, Halves b) { return b <= a; }

@@ -8,6 +8,8 @@ namespace {
 
 // A path through a grid of n x n squares has about 2 / n of the table computed again.
 constexpr Index squares_per_side = 32;
+// Strips are slow on smaller squares than this, so the level below such squares is that of the patches.
+constexpr Index least_square_side = 512;
 constexpr Index lowest_gpu_strip = 128;  // some GPU kernel's strips are no higher
 
 int shift_of(Index least_side) { return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(least_side - 1))); }
@@ -55,7 +57,9 @@ int GridPlanner::coarsest_shift(Size size) const {
 // A quarter of what the budget has to spare is left to the levels below. A range's children are narrow however
 // few checkpoints it has, so those are as many as fit.
 int GridPlanner::fitting_shift(Size size, Index budget, Index least_side) const {
-  const Index wanted = kernels_.in_strips ? std::max(size.rows, size.columns) / squares_per_side : 0;
+  const Index side = std::max(size.rows, size.columns);
+  const bool is_last = !kernels_.in_strips || side <= (2 + kernels_.reach_east) * least_square_side;
+  const Index wanted = is_last ? 0 : std::max(side / squares_per_side, least_square_side);
   const int coarsest = coarsest_shift(size);
   int shift = std::min(shift_of(std::max(least_side, wanted)), coarsest);
   while (shift < coarsest && bytes(size, shift) > (budget - least_bytes(child_of(size, shift))) / 4 * 3) ++shift;

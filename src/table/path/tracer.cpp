@@ -23,6 +23,7 @@ bool holds(const Region& region, Index row, Index column) {
 
 Tracer::Tracer(const Context& context, const Problem& problem)
     : context_(context.with_progress({}).with_schedule(Schedule::strips)),
+      has_first_grid_(context.schedule() == Schedule::strips),
       kernels_(*problem.kernels),
       request_(*problem.path),
       grids_(kernels_),
@@ -32,13 +33,19 @@ Tracer::Tracer(const Context& context, const Problem& problem)
   if (const Index least = grids_.least_bytes(size); budget < least) {
     throw Error(fmt::format("solve: the path through this table needs at least {} bytes, and memory_bytes is {}", least, budget));
   }
-  if (context.schedule() == Schedule::strips) whole_.add_grid(grids_.first_shift_for(size, budget));
 }
 
-std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& best, Location helper,
-                                   Report& report) {
-  if (!find_end(last_row, best)) return std::nullopt;
+const Problem& Tracer::first_pass(Location helper) {
   helper_ = helper;
+  if (has_first_grid_) {
+    whole_.add_grid(grids_.first_shift_for(size_of(whole_.cells()), request_.options.memory_bytes),
+                    helper.is_host() ? nullptr : &context_.runtime().owner(helper));
+  }
+  return whole_.problem();
+}
+
+std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& best, Report& report) {
+  if (!find_end(last_row, best)) return std::nullopt;
   const Kernel& patch = kernels_.path.patch[0];
   patch_cells_ = allocate_host(patch.front_bytes);
   patch_edge_ = allocate_host(patch.width * kernels_.edge_bytes);
@@ -177,9 +184,10 @@ void Tracer::compute_ahead(const Region& region, Index count, Index budget, std:
 
 void Tracer::compute(Region& region, Index budget, Location location, Report& report) {
   const Size size = size_of(region.cells());
-  region.add_grid(location.is_host() ? grids_.shift_for(size, budget) : grids_.first_shift_for(size, budget));
+  const Worker worker = Model(context_.runtime(), region.problem()).unpaced(location);
+  region.add_grid(location.is_host() ? grids_.shift_for(size, budget) : grids_.first_shift_for(size, budget), worker.accelerator);
   CandidateSlot unused{};
-  execute(context_, *monitor_, region.problem(), {Model(context_.runtime(), region.problem()).unpaced(location)},
+  execute(context_, *monitor_, region.problem(), {worker},
           unused, report);
 }
 

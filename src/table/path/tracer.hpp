@@ -18,11 +18,12 @@ class Tracer {
   /// Throws Error if the budget is too small for any grid.
   Tracer(const Context& context, const Problem& problem);
 
-  /// The problem, with room for its checkpoints.
-  const Problem& first_pass() const { return whole_.problem(); }
+  /// The problem, with room for its checkpoints. Large squares will be computed at `helper`, which takes part in
+  /// this pass, and the rest on the CPU.
+  const Problem& first_pass(Location helper);
 
-  /// After the first pass. Large squares are computed at `helper`, and the rest on the CPU.
-  std::optional<Walk> follow(const void* last_row, const CandidateSlot& best, Location helper, Report& report);
+  /// After that pass.
+  std::optional<Walk> follow(const void* last_row, const CandidateSlot& best, Report& report);
 
  private:
   bool find_end(const void* last_row, const CandidateSlot& best);
@@ -36,6 +37,7 @@ class Tracer {
   void walk_through(const Region& patch);
 
   const Context context_;  // with no progress: the first pass has reported it all
+  const bool has_first_grid_;  // the fronts schedule leaves no checkpoints
   const Kernels& kernels_;
   const PathRequest& request_;
   const GridPlanner grids_;

@@ -163,11 +163,12 @@ class BatchGroup {
     const int lane_column = top_column - lane_ - lean * lane_ * depth;
     const South handed = from_lane_before<1>(program_.south(west_[depth - 1]));
     typename P::Row above;
-    above.past[0] = lane_ == 0 ? next_top_ : handed;
+    above.past[0] = where(lane_ == 0, next_top_, handed);
     const typename P::ColumnInput y = next_y_;
     if constexpr (Steady) {
       next_y_ = gather([&](const typename F::Turned& table) { return table.y[(lane_column + 1) * P::column_step]; });
-      next_top_ = !P::banded && top_end_ > 0 ? edge_[top_column + 1] : top(top_column + 1);
+      next_top_ = P::banded ? top(top_column + 1) : program_.south(program_.border(-1, top_column + 1, frame_));
+      if (!P::banded && top_end_ > 0) next_top_ = edge_[top_column + 1];
     } else {
       if constexpr (lean == 0) next_y_ = column_input(lane_column + 1);
       if (lane_ == 0) next_top_ = top(top_column + 1);

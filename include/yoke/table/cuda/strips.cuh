@@ -148,7 +148,7 @@ class Strip {
     for (int chain = chains - 1; chain > 0; --chain) {
       step_chain<AtSide>(chain, program_.south(front_.west[chain * chain_rows - 1]), t, k, output);
     }
-    step_chain<AtSide>(0, lane_ == 0 ? top : handed, t, k, output);
+    step_chain<AtSide>(0, where(lane_ == 0, top, handed), t, k, output);
   }
 
   template <bool AtSide>
@@ -170,7 +170,7 @@ class Strip {
       if (!AtSide || lean == 0 || place_.inside(column)) {
         cell = compute(above, t, k, r);
         if constexpr (given<typename P::Output>) output = program_.project(cell);
-        if constexpr (P::traced && AtSide) mark(cell, r, place_.origin + column);
+        if constexpr (P::traced && AtSide && lean > 0) mark<1>(&cell, r, column);
       } else if (column >= place_.end_column) {
         cell = beyond(row_of(r), column);
       }
@@ -183,12 +183,24 @@ class Strip {
       }
       front_.west[r] = cell;
     }
+    if constexpr (P::traced && AtSide && lean == 0) {
+      const int first = chain * chain_rows;
+      mark<chain_rows>(front_.west + first, first, t + k - Place::lag(lane_, first));
+    }
   }
 
-  YOKE_DEVICE void mark(const Cell& cell, int r, Index column) const {
+  // Saves the cells of some rows from r on, if their column is one of checkpoints. Every strip below waits for
+  // this one, so the usual answer has to be quick.
+  template <int Rows>
+  YOKE_DEVICE void mark(const Cell* cells, int r, int column) const {
     const Marks& marks = table_.marks;
-    if (marks.is_at(column, table_.columns) && lane_ * Depth + r < place_.rows)
-      marks.columns.at<Cell>(column >> marks.shift, place_.first_row + lane_ * Depth + r) = cell;
+    if (((static_cast<unsigned>(place_.origin) + column + 1) & static_cast<unsigned>(marks.side() - 1)) != 0) return;
+    if (!marks.is_at(place_.origin + column, table_.columns)) return;
+    Cell* saved = &marks.columns.at<Cell>((place_.origin + column) >> marks.shift, place_.first_row) + lane_ * Depth + r;
+#pragma unroll
+    for (int q = 0; q < Rows; ++q) {
+      if (lane_ * Depth + r + q < place_.rows) saved[q] = cells[q];
+    }
   }
 
   YOKE_DEVICE Cell compute(const typename P::Row& above, int t, int k, int r) {
