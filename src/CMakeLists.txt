@@ -55,6 +55,7 @@ set(engine_sources
   table/model.cpp
   table/operands.cpp
   table/path/grid.cpp
+  table/path/mark_memory.cpp
   table/path/region.cpp
   table/path/tracer.cpp
   table/plan.cpp

@@ -124,7 +124,8 @@ Index band_unit(const Problem& problem, const std::vector<Worker>& workers) {
 // Where a band of at most so many rows ends. One that cannot start at a multiple of the unit crosses none.
 Index band_end(Span rows, Index most_rows, Index unit) {
   if (rows.first % unit != 0) most_rows = std::min(most_rows, unit - rows.first % unit);
-  return std::min(rows.end, rows.first + (most_rows < unit ? most_rows : most_rows / unit * unit));
+  if (rows.size() <= most_rows) return rows.end;
+  return rows.first + (most_rows < unit ? most_rows : most_rows / unit * unit);
 }
 
 // A band cannot start until the first columns of the band above are done, so with one band each, the

@@ -1,6 +1,6 @@
 // The 16-bit numbers that `yoke::narrow()` puts in the place of int. docs/narrow.md is the guide.
 //
-// Both wrap around, and have the same few operations, so that a rule that compiles for one compiles for the
+// Both have the same few operations, so that a rule that compiles for one compiles for the
 // other: + - * and comparisons, and yoke::min, max, clamp, where and lookup.
 #pragma once
 
@@ -35,7 +35,7 @@ YOKE_HD Cell each_number(Cell a, const Cell& b, const Function& function) {
   return a;
 }
 
-/// One number, for the CPU's vectors. Unlike std::int16_t, it is never promoted.
+/// One number, for the CPU's vectors. It wraps around, and unlike std::int16_t it is never promoted.
 class Narrow {
  public:
   /// What a comparison gives.
@@ -45,7 +45,7 @@ class Narrow {
     template <class T>
     YOKE_HD auto select(const T& yes, const T& no) const {
       if constexpr (Whole<T>) {
-        return select(Narrow(yes), Narrow(no));
+        return Narrow(where(holds, Narrow(yes).value_, Narrow(no).value_));
       } else {
         return each_number<Narrow>(yes, no, [this](Narrow a, Narrow b) { return Narrow(where(holds, a.value_, b.value_)); });
       }
@@ -81,9 +81,30 @@ class Narrow {
   stdlib::int16_t value_;
 };
 
+// On both unsigned halves of a word. Since sm_90 each is one instruction, and neighbours fuse into DPX ones.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#define YOKE_PACKED(instruction, intrinsic, plain)             \
+  unsigned bits = 0;                                           \
+  asm(instruction " %0, %1, %2;" : "=r"(bits) : "r"(a), "r"(b)); \
+  return bits
+#elif defined(__CUDA_ARCH__)
+#define YOKE_PACKED(instruction, intrinsic, plain) return intrinsic(a, b)
+#else
+#define YOKE_PACKED(instruction, intrinsic, plain)                    \
+  const auto each = [](unsigned x, unsigned y) { return (plain); }; \
+  return (each(a & 0xFFFF, b & 0xFFFF) & 0xFFFF) | each(a >> 16, b >> 16) << 16
+#endif
+YOKE_HD unsigned packed_sum(unsigned a, unsigned b) { YOKE_PACKED("add.u16x2", __vadd2, x + y); }
+YOKE_HD unsigned packed_min(unsigned a, unsigned b) { YOKE_PACKED("min.u16x2", __vminu2, yoke::min(x, y)); }
+YOKE_HD unsigned packed_max(unsigned a, unsigned b) { YOKE_PACKED("max.u16x2", __vmaxu2, yoke::max(x, y)); }
+#undef YOKE_PACKED
+
 /// Two numbers of two different tables in one word, for a GPU's packed instructions.
+///
+/// Each half is stored plus 32,768, so that the sum of two is a plain 32-bit one, which runs beside the packed
+/// instructions. The price is that a low half that overflows spoils the high half too.
 class Halves {
-  static constexpr unsigned ones = 0x00010001;
+  static constexpr unsigned ones = 0x00010001, zeros = 0x80008000;
 
  public:
   /// Each half of `flags` is 0 or 1. It is the type that says which means true, so that `!` is free.
@@ -96,7 +117,7 @@ class Halves {
       const T& at_one = OneIsTrue ? yes : no;
       const T& at_zero = OneIsTrue ? no : yes;
       if constexpr (Whole<T>) {  // one multiply-add, in which neither half can reach the other
-        return of_bits(Halves(at_zero).bits_ + flags * (low_bits(at_one) - low_bits(at_zero)));
+        return of_bits(Halves(at_zero).bits_ + flags * (stored(at_one) - stored(at_zero)));
       } else {
         const unsigned mask = flags * 0xFFFF;
         return each_number<Halves>(at_one, at_zero, [mask](Halves a, Halves b) { return of_bits((a.bits_ & mask) | (b.bits_ & ~mask)); });
@@ -115,35 +136,26 @@ class Halves {
   };
 
   Halves() = default;
-  YOKE_HD constexpr Halves(Whole auto value) : bits_(low_bits(value) * ones) {}
-  YOKE_HD Halves(int low, int high) : bits_(low_bits(low) | static_cast<unsigned>(high) << 16) {}
-  YOKE_HD int half(int which) const { return static_cast<stdlib::int16_t>(bits_ >> 16 * which); }
+  YOKE_HD constexpr Halves(Whole auto value) : bits_(stored(value) * ones) {}
+  YOKE_HD Halves(int low, int high) : bits_((static_cast<stdlib::uint16_t>(low) | static_cast<unsigned>(high) << 16) ^ zeros) {}
+  YOKE_HD int half(int which) const { return static_cast<stdlib::int16_t>((bits_ ^ zeros) >> 16 * which); }
 
-// Since sm_90 each is one instruction, and neighbouring ones fuse into the DPX instructions.
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-#define YOKE_PACKED(instruction, intrinsic, a, b, plain)                       \
-  unsigned bits = 0;                                                           \
-  asm(instruction " %0, %1, %2;" : "=r"(bits) : "r"((a).bits_), "r"((b).bits_)); \
-  return of_bits(bits)
-#elif defined(__CUDA_ARCH__)
-#define YOKE_PACKED(instruction, intrinsic, a, b, plain) return of_bits(intrinsic((a).bits_, (b).bits_))
-#else
-#define YOKE_PACKED(instruction, intrinsic, a, b, plain) return each_half(a, b, [](int x, int y) { return plain; })
-#endif
-  YOKE_HD friend Halves operator+(Halves a, Halves b) { YOKE_PACKED("add.s16x2", __vadd2, a, b, x + y); }
-  YOKE_HD Halves lesser(Halves other) const { YOKE_PACKED("min.s16x2", __vmins2, *this, other, yoke::min(x, y)); }
-  YOKE_HD Halves greater(Halves other) const { YOKE_PACKED("max.s16x2", __vmaxs2, *this, other, yoke::max(x, y)); }
-  YOKE_HD Halves at_most_one() const { YOKE_PACKED("min.u16x2", __vminu2, *this, Halves(1), x == 0 ? 0 : y); }
-#undef YOKE_PACKED
+  YOKE_HD Halves lesser(Halves other) const { return of_bits(packed_min(bits_, other.bits_)); }
+  YOKE_HD Halves greater(Halves other) const { return of_bits(packed_max(bits_, other.bits_)); }
 
-  YOKE_HD friend Halves operator-(Halves a) { return of_bits(~a.bits_) + Halves(1); }
-  YOKE_HD friend Halves operator-(Halves a, Halves b) { return a + -b; }
-  YOKE_HD friend Halves operator-(Halves a, Whole auto b) { return a + Halves(0U - low_bits(b)); }
+  YOKE_HD friend Halves operator+(Halves a, Halves b) { return of_bits(a.bits_ + (b.bits_ - zeros)); }
+  YOKE_HD friend Halves operator-(Halves a, Halves b) { return of_bits(a.bits_ - (b.bits_ - zeros)); }
+  // These are packed, so that they can fuse with a min or a max.
+  YOKE_HD friend Halves operator+(Halves a, Whole auto b) { return of_bits(packed_sum(a.bits_, Halves(b).bits_ ^ zeros)); }
+  YOKE_HD friend Halves operator-(Halves a, Whole auto b) { return a + (0U - static_cast<unsigned>(b)); }
+  YOKE_HD friend Halves operator-(Halves a) { return Halves(0) - a; }
   YOKE_HD friend Halves operator*(Halves a, Halves b) { return {a.half(0) * b.half(0), a.half(1) * b.half(1)}; }
   // One fused instruction, since an input is negated once for many cells.
-  YOKE_HD friend Condition<true> operator!=(Halves a, Halves b) { return {(a - b).at_most_one().bits_}; }
+  YOKE_HD friend Condition<true> operator!=(Halves a, Halves b) {
+    return {packed_min(packed_sum(a.bits_, packed_sum(~b.bits_, ones)), ones)};
+  }
   YOKE_HD friend Condition<false> operator==(Halves a, Halves b) { return {(a != b).flags}; }
-  YOKE_HD friend Condition<true> operator<(Halves a, Halves b) { return {of_bits(a.greater(b).bits_ ^ a.bits_).at_most_one().bits_}; }
+  YOKE_HD friend Condition<true> operator<(Halves a, Halves b) { return {packed_min(a.greater(b).bits_ - a.bits_, ones)}; }
   YOKE_HD friend Condition<true> operator>(Halves a, Halves b) { return b < a; }
   YOKE_HD friend Condition<false> operator<=(Halves a, Halves b) { return {(b < a).flags}; }
   YOKE_HD friend Condition<false> operator>=(Halves a, Halves b) { return b <= a; }
@@ -154,14 +166,11 @@ class Halves {
   }
 
  private:
-  YOKE_HD static constexpr unsigned low_bits(Whole auto value) { return static_cast<stdlib::uint16_t>(value); }
+  YOKE_HD static constexpr unsigned stored(Whole auto value) { return static_cast<stdlib::uint16_t>(value) ^ 0x8000U; }
   YOKE_HD static Halves of_bits(unsigned bits) {
     Halves made;
     made.bits_ = bits;
     return made;
-  }
-  YOKE_HD static Halves each_half(Halves a, Halves b, auto function) {
-    return {function(a.half(0), b.half(0)), function(a.half(1), b.half(1))};
   }
 
   unsigned bits_;

@@ -7,7 +7,8 @@ namespace yoke::detail {
 namespace {
 
 // A path through a grid of n x n squares has about 2 / n of the table computed again.
-constexpr Index squares_per_side = 32;
+// That falls to the CPU, which is far slower than the GPU whose pass came before.
+constexpr Index cpu_squares_per_side = 32, gpu_squares_per_side = 128;
 // Strips are slow on smaller squares than this, so the level below such squares is that of the patches.
 constexpr Index least_square_side = 512;
 constexpr Index lowest_gpu_strip = 128;  // some GPU kernel's strips are no higher
@@ -16,12 +17,14 @@ int shift_of(Index least_side) { return static_cast<int>(std::bit_width(static_c
 
 }  // namespace
 
-int GridPlanner::shift_for(Size size, Index budget) const { return fitting_shift(size, budget, patch_.height); }
+int GridPlanner::shift_for(Size size, Index budget) const {
+  return is_patch(size) ? 0 : fitting_shift(size, budget, patch_.height, cpu_squares_per_side);
+}
 
-int GridPlanner::first_shift_for(Size size, Index budget) const {
+int GridPlanner::accelerated_shift_for(Size size, Index budget) const {
   const Index least_side = std::max<Index>(patch_.height, lowest_gpu_strip);
   if (is_patch(size) || coarsest_shift(size) < shift_of(least_side)) return 0;
-  return fitting_shift(size, budget, least_side);
+  return fitting_shift(size, budget, least_side, gpu_squares_per_side);
 }
 
 Index GridPlanner::bytes(Size size, int shift) const {
@@ -56,10 +59,10 @@ int GridPlanner::coarsest_shift(Size size) const {
 
 // A quarter of what the budget has to spare is left to the levels below. A range's children are narrow however
 // few checkpoints it has, so those are as many as fit.
-int GridPlanner::fitting_shift(Size size, Index budget, Index least_side) const {
+int GridPlanner::fitting_shift(Size size, Index budget, Index least_side, Index squares) const {
   const Index side = std::max(size.rows, size.columns);
   const bool is_last = !kernels_.in_strips || side <= (2 + kernels_.reach_east) * least_square_side;
-  const Index wanted = is_last ? 0 : std::max(side / squares_per_side, least_square_side);
+  const Index wanted = is_last ? 0 : std::max(side / squares, least_square_side);
   const int coarsest = coarsest_shift(size);
   int shift = std::min(shift_of(std::max(least_side, wanted)), coarsest);
   while (shift < coarsest && bytes(size, shift) > (budget - least_bytes(child_of(size, shift))) / 4 * 3) ++shift;

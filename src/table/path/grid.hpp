@@ -15,10 +15,10 @@ class GridPlanner {
 
   bool is_patch(Size size) const { return size.rows <= patch_.height && size.columns <= patch_.width; }
 
-  /// Marks::shift for a part that is no patch, with so many bytes for it and for the levels below.
+  /// Marks::shift for a part, with so many bytes for it and for the levels below.
   int shift_for(Size size, Index budget) const;
-  /// The same for the whole table, which a GPU may run. It is 0 if the table is too small for that.
-  int first_shift_for(Size size, Index budget) const;
+  /// The same for a part that an accelerator runs. It is 0 if the part is too small for a GPU to have a grid.
+  int accelerated_shift_for(Size size, Index budget) const;
 
   Index bytes(Size size, int shift) const;
   /// With the coarsest grid at every level.
@@ -28,7 +28,7 @@ class GridPlanner {
 
  private:
   int coarsest_shift(Size size) const;
-  int fitting_shift(Size size, Index budget, Index least_side) const;
+  int fitting_shift(Size size, Index budget, Index least_side, Index squares) const;
 
   const Kernels& kernels_;
   const Kernel& patch_;

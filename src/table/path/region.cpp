@@ -5,9 +5,6 @@
 namespace yoke::detail {
 namespace {
 
-// A larger block would not be kept for reuse, and locking it takes longer than staging it.
-constexpr Index most_page_locked_bytes = Index{128} << 20;
-
 const char* element(const Operand& operand, Index row, Index column) {
   return static_cast<const char*>(operand.data) + (row * operand.stride + column * operand.step) * operand.element_bytes;
 }
@@ -76,14 +73,14 @@ void Region::place(const Region& parent) {
   kernels.path.place(program_.get(), frame_, corner_);
 }
 
-void Region::add_grid(int shift, Accelerator* writer) {
+void Region::add_grid(int shift, MarkMemory& memory, Location writer) {
   const Kernels& kernels = *problem_.kernels;
   const Marks marks{shift, {}, {}};
   const Index row_count = marks.count(problem_.rows);
   const Index column_count = kernels.in_strips ? marks.count(problem_.columns) : 0;
   const Index row_bytes = round_up(row_count * problem_.columns * kernels.edge_bytes, 64);
   const Index bytes = row_bytes + column_count * problem_.rows * kernels.cell_bytes;
-  marks_ = writer != nullptr && bytes <= most_page_locked_bytes ? writer->allocate_page_locked(bytes) : allocate_host(bytes);
+  marks_ = memory.take(bytes, writer);
   problem_.mark_shift = shift;
   if (row_count > 0) problem_.mark_rows = {marks_.get(), row_count, problem_.columns, problem_.columns, kernels.edge_bytes};
   if (column_count > 0) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "table/operands.hpp"
+#include "table/path/mark_memory.hpp"
 
 namespace yoke::detail {
 
@@ -18,8 +19,8 @@ class Region {
   Region& operator=(const Region&) = delete;
   ~Region() = default;
 
-  /// Makes room for the checkpoints that a run of `problem()` will leave. `writer` may be null.
-  void add_grid(int shift, Accelerator* writer);
+  /// Makes room for the checkpoints that a run of `problem()` will leave.
+  void add_grid(int shift, MarkMemory& memory, Location writer);
   /// Copies row and column inputs that are on a GPU, so that parts need not each fetch their own.
   void bring_inputs(Runtime& runtime, const Monitor& monitor, Report& report);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "table/execute.hpp"
 #include "table/model.hpp"
@@ -27,6 +28,7 @@ Tracer::Tracer(const Context& context, const Problem& problem)
       kernels_(*problem.kernels),
       request_(*problem.path),
       grids_(kernels_),
+      memory_(context.runtime(), request_.options.memory_bytes),
       whole_(problem) {
   const Size size{problem.rows, problem.columns};
   const Index budget = request_.options.memory_bytes;
@@ -37,10 +39,7 @@ Tracer::Tracer(const Context& context, const Problem& problem)
 
 const Problem& Tracer::first_pass(Location helper) {
   helper_ = helper;
-  if (has_first_grid_) {
-    whole_.add_grid(grids_.first_shift_for(size_of(whole_.cells()), request_.options.memory_bytes),
-                    helper.is_host() ? nullptr : &context_.runtime().owner(helper));
-  }
+  if (has_first_grid_) add_grid(whole_, request_.options.memory_bytes, helper);
   return whole_.problem();
 }
 
@@ -48,6 +47,7 @@ std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& be
   if (!find_end(last_row, best)) return std::nullopt;
   const Kernel& patch = kernels_.path.patch[0];
   patch_cells_ = allocate_host(patch.front_bytes);
+  if (kernels_.in_strips) std::memset(patch_cells_.get(), 0, static_cast<std::size_t>(patch.front_bytes));
   patch_edge_ = allocate_host(patch.width * kernels_.edge_bytes);
   monitor_.emplace(context_, "path", "cells", 0);
   whole_.bring_inputs(context_.runtime(), *monitor_, work_);
@@ -92,16 +92,17 @@ void Tracer::descend(const Region& region, Index budget) {
   const int shift = region.problem().mark_shift;
   const Size size = size_of(region.cells());
   budget -= grids_.bytes(size, shift);
-  const Index at_once = squares_at_once(region, budget);
+  const Index at_once = std::max<Index>(1, squares_at_once(region, budget));
 
+  const Index each = budget / (2 * at_once);  // as many again may be left from an earlier guess
   std::list<Region> ready;
   while (is_in(region)) {
     monitor_->check();
     if (at_once > 2) {
       const auto holds_walk = [&](const Region& square) { return is_in(square); };
-      if (std::ranges::none_of(ready, holds_walk)) compute_ahead(region, at_once, budget / at_once, ready);
+      if (std::ranges::none_of(ready, holds_walk)) compute_ahead(region, at_once, each, ready);
       const Region& square = *std::ranges::find_if(ready, holds_walk);
-      descend(square, budget / at_once);
+      descend(square, each);
       continue;
     }
     Region part(region, needed_part(region));
@@ -116,15 +117,14 @@ void Tracer::descend(const Region& region, Index budget) {
   }
 }
 
-// Where a path can only go up and left, a square serves wherever the path enters it. About half of those on
-// its way are barely touched, so there are two for each thread.
+// Where a path can only go up and left, a square serves wherever the path enters it.
 Index Tracer::squares_at_once(const Region& region, Index budget) const {
   const int shift = region.problem().mark_shift;
   if (shift == 0 || !kernels_.in_strips || kernels_.reach_east > 0 || region.problem().is_alone) return 1;
   const Size square = grids_.child_of(size_of(region.cells()), shift);
   if (grids_.is_patch(square) || Index{1} << shift > most_guessed_side) return 1;
   const Index each = grids_.bytes(square, grids_.shift_for(square, budget)) + grids_.least_bytes(square);
-  return std::min(Index{2} * context_.threads(), budget / (2 * each + 1));
+  return std::min<Index>(context_.threads(), budget / (4 * each + 1));
 }
 
 // The square of a region's grid that holds a cell, or the whole region if it has no grid.
@@ -149,21 +149,20 @@ Rectangle Tracer::needed_part(const Region& region) const {
 }
 
 // A square is too small for all threads, so each takes one of those that the path is likely to cross: those on
-// the straight line to the table's first corner, up to a little beyond that line.
+// the straight line to the table's first corner.
 void Tracer::compute_ahead(const Region& region, Index count, Index budget, std::list<Region>& ready) {
   ready.remove_if([&](const Region& passed) {
     return passed.cells().rows.first > walk_.row || passed.cells().columns.first > walk_.column;
   });
-  if (std::ssize(ready) == count) ready.pop_back();
+  while (std::ssize(ready) > count) ready.pop_front();
   const double slope = static_cast<double>(walk_.column + 1) / static_cast<double>(walk_.row + 1);
   const auto scaled = [](Index line, double by) { return static_cast<Index>(static_cast<double>(line) * by); };
-  const Index margin = (Index{1} << region.problem().mark_shift) / 8;
   std::vector<Region*> squares;
-  for (Index row = walk_.row, column = walk_.column; std::ssize(ready) < count && holds(region, row, column);) {
+  for (Index row = walk_.row, column = walk_.column; std::ssize(squares) < count && holds(region, row, column);) {
     const auto [rows, columns] = square_at(region, row, column);
     if (std::ranges::none_of(ready, [&](const Region& known) { return holds(known, row, column); })) {
-      const Rectangle part{Span{0, std::min(row + margin, walk_.row) + 1}.within(rows),
-                           Span{0, std::min(column + margin, walk_.column) + 1}.within(columns)};
+      const Rectangle part{Span{0, walk_.row + 1}.within(rows),
+                           Span{0, walk_.column + 1}.within(columns)};
       squares.push_back(&ready.emplace_back(region, part));
     }
     if (scaled(rows.first, slope) > columns.first) {
@@ -182,10 +181,14 @@ void Tracer::compute_ahead(const Region& region, Index count, Index budget, std:
   });
 }
 
-void Tracer::compute(Region& region, Index budget, Location location, Report& report) {
+void Tracer::add_grid(Region& region, Index budget, Location writer) {
   const Size size = size_of(region.cells());
+  region.add_grid(writer.is_host() ? grids_.shift_for(size, budget) : grids_.accelerated_shift_for(size, budget), memory_, writer);
+}
+
+void Tracer::compute(Region& region, Index budget, Location location, Report& report) {
+  add_grid(region, budget, location);
   const Worker worker = Model(context_.runtime(), region.problem()).unpaced(location);
-  region.add_grid(location.is_host() ? grids_.shift_for(size, budget) : grids_.first_shift_for(size, budget), worker.accelerator);
   CandidateSlot unused{};
   execute(context_, *monitor_, region.problem(), {worker},
           unused, report);

@@ -33,6 +33,7 @@ class Tracer {
   Rectangle square_at(const Region& region, Index row, Index column) const;
   Rectangle needed_part(const Region& region) const;
   void compute_ahead(const Region& region, Index count, Index budget, std::list<Region>& ready);
+  void add_grid(Region& region, Index budget, Location writer);
   void compute(Region& region, Index budget, Location location, Report& report);
   void walk_through(const Region& patch);
 
@@ -41,6 +42,7 @@ class Tracer {
   const Kernels& kernels_;
   const PathRequest& request_;
   const GridPlanner grids_;
+  MarkMemory memory_;
   Region whole_;
   Location helper_ = Location::host();
   std::optional<Monitor> monitor_;

@@ -48,20 +48,22 @@ class Patch {
     const auto columns = static_cast<int>(tile.table.columns);
     load(tile, program, rows, columns);
     if constexpr (P::in_strips) {
+      const typename P::CellInput any_input = P::cell_input(tile.table, 0, 0);
       for (int t = 0; t < columns + slant * (rows - 1); ++t) {
+        const int first = t < columns ? 0 : (t - columns) / slant + 1;
         const int end = std::min(rows, t / slant + 1);
-        YOKE_LANES
-        for (int r = t < columns ? 0 : (t - columns) / slant + 1; r < end; ++r)
-          keep(program, r, t - slant * r, input_.get(at(r, t - slant * r)));
+        const typename P::Row top = top_row(std::min(t, columns - 1));
+        for (int base = first - first % group; base < end; base += group) {
+          YOKE_LANES
+          for (int lane = 0; lane < group; ++lane) keep_on_front(program, t, base + lane, rows, columns, top, any_input);
+        }
       }
     } else {
       for (int r = 0; r < rows; ++r) {
         const Span needed = Span{tile.last_column, tile.last_column + 1}
                                 .widened((rows - 1 - r) * P::reach_west, (rows - 1 - r) * east)
                                 .within({0, columns});
-        YOKE_LANES
-        for (auto c = static_cast<int>(needed.first); c < static_cast<int>(needed.end); ++c)
-          keep(program, r, c, P::cell_input(tile.table, r, c));
+        r == 0 ? keep_row<true>(tile.table, program, r, needed) : keep_row<false>(tile.table, program, r, needed);
       }
     }
   }
@@ -88,54 +90,77 @@ class Patch {
   }
 
  private:
+  static constexpr int group = PatchShape<P>::group;
+  static constexpr int overhang = P::in_strips ? slant * group : 0;  // columns to which a group may reach outside
   // A line has room for the borders, and starts on a whole vector.
-  static constexpr int pitch = static_cast<int>(round_up((P::in_strips ? height : width) + 2, 16));
-  static constexpr int lines = P::in_strips ? width + east + 1 + slant * height : height + 1;
-  static constexpr int size = 16 + lines * pitch;
+  static constexpr int pitch = static_cast<int>(round_up((P::in_strips ? height : width) + 2, group));
+  static constexpr int lines = P::in_strips ? width + east + 1 + slant * height : height;
+  static constexpr int size = group + lines * pitch;
 
   YOKE_INLINE static int at(int r, int c) {
-    return 16 + (P::in_strips ? (c + 1 + slant * (r + 1)) * pitch + r : (r + 1) * pitch + c);
+    return group + (P::in_strips ? (c + 1 + slant * (r + 1)) * pitch + r : r * pitch + c);
   }
   // Column inputs lie in the order in which a line meets them.
-  YOKE_INLINE static int y_at(int c) { return P::in_strips ? width - 1 - c : c; }
+  YOKE_INLINE static int y_at(int c) { return P::in_strips ? overhang + width - 1 - c : c; }
 
+  // Whatever a group reads outside the patch is the input of some real cell.
   YOKE_INLINE void load(const PatchTile& tile, const P& program, int rows, int columns) {
     const Table& table = tile.table;
-    for (int c = 0; c < columns; ++c) {
-      souths_.set(at(-1, c), static_cast<const South*>(tile.edge)[c]);
-      y_.set(y_at(c), P::column_input(table, c));
-    }
+    top_[0] = program.corner(table, -1, 0);
+    std::copy_n(static_cast<const South*>(tile.edge), columns, top_ + 1);
+    for (int c = columns; c < columns + east; ++c) top_[c + 1] = program.south(program.border(-1, c));
+    for (int c = -overhang; c < columns + overhang; ++c) y_.set(y_at(c), P::column_input(table, std::clamp(c, 0, columns - 1)));
     YOKE_ROLLED
-    for (int r = -1; r < rows; ++r) {
-      souths_.set(at(r, -1), program.corner(table, r, 0));
-      for (int c = columns; c < columns + east; ++c) souths_.set(at(r, c), program.south(program.border(r, c)));
-      if (r < 0) continue;
+    for (int r = 0; r < rows; ++r) {
       x_.set(r, program.row_data(table, r));
-      if constexpr (P::in_strips) {
-        cells_.set(at(r, -1), program.left(table, r, 0));
-        for (int c = 0; given<typename P::CellInput> && c < columns; ++c)
-          input_.set(at(r, c), P::cell_input(table, r, c));
+      cells_.set(at(r, -1), program.left(table, r, 0));
+      for (int c = columns; c < columns + east; ++c) cells_.set(at(r, c), program.border(r, c));
+      if constexpr (P::in_strips && given<typename P::CellInput>) {
+        for (int c = 0; c < columns; ++c) input_.set(at(r, c), P::cell_input(table, r, c));
       }
     }
+    for (int r = rows; r % group != 0; ++r) x_.set(r, x_.get(rows - 1));
   }
 
-  YOKE_INLINE Cell before(int r, int c) const { return P::in_strips ? cells_.get(at(r, c - 1)) : Cell{}; }
-  YOKE_INLINE typename P::Row above(int r, int c) const {
+  YOKE_INLINE typename P::Row row_above(const P& program, int r, int c) const {
     typename P::Row row;
     YOKE_UNROLL
-    for (int h = 0; h < P::history; ++h) row.past[h] = souths_.get(at(r - 1, c + east - h));
+    for (int h = 0; h < P::history; ++h) row.past[h] = program.south(cells_.get(at(r - 1, c + east - h)));
+    return row;
+  }
+  YOKE_INLINE typename P::Row top_row(int c) const {
+    typename P::Row row;
+    YOKE_UNROLL
+    for (int h = 0; h < P::history; ++h) row.past[h] = top_[c + 1 + east - h];
     return row;
   }
 
-  YOKE_INLINE void keep(const P& program, int r, int c, const typename P::CellInput& input) {
-    const Cell cell = program.compute(before(r, c), above(r, c), r, c, x_.get(r), y_.get(y_at(c)), input);
-    cells_.set(at(r, c), cell);
-    souths_.set(at(r, c), program.south(cell));
+  // Row r of front t, whether or not that is in the patch.
+  YOKE_INLINE void keep_on_front(const P& program, int t, int r, int rows, int columns,
+ const typename P::Row& top, const typename P::CellInput& any_input) {
+    const int c = t - slant * r;
+    const bool live = both(r < rows, static_cast<unsigned>(c) < static_cast<unsigned>(columns));
+    typename P::Row above = row_above(program, r, c);
+    YOKE_UNROLL
+    for (int h = 0; h < P::history; ++h) above.past[h] = detail::blend(r == 0, top.past[h], above.past[h]);
+    const auto input = detail::blend(live, input_.get(at(r, c)), any_input);
+    const Cell cell = program.compute(cells_.get(at(r, c - 1)), above, yoke::min(r, rows - 1), yoke::clamp(c, 0, columns - 1),
+                                      x_.get(r), y_.get(y_at(c)), input);
+    cells_.set(at(r, c), detail::blend(live, cell, cells_.get(at(r, c))));
+  }
+
+  template <bool IsFirst>
+  YOKE_INLINE void keep_row(const Table& table, const P& program, int r, Span columns) {
+    YOKE_LANES
+    for (auto c = static_cast<int>(columns.first); c < static_cast<int>(columns.end); ++c) {
+      cells_.set(at(r, c), program.compute(Cell{}, IsFirst ? top_row(c) : row_above(program, r, c), r, c, x_.get(r),
+                                           y_.get(c), P::cell_input(table, r, c)));
+    }
   }
 
   Origin origin_of(const PatchTile& tile, const P& program, int r, int c, int part) const {
-    const Cell west_cell = before(r, c);
-    const typename P::Row row = above(r, c);
+    const Cell west_cell = P::in_strips ? cells_.get(at(r, c - 1)) : Cell{};
+    const typename P::Row row = r == 0 ? top_row(c) : row_above(program, r, c);
     const typename P::Shape::Surroundings around{program.recurrence, west_cell, row};
     const auto place = program.neighbours(around, r, c, program.frame);
     const typename P::Value value = P::Shape::value(cells_.get(at(r, c)));
@@ -144,10 +169,10 @@ class Patch {
   }
 
   Lanes<Cell, size> cells_;
-  Lanes<South, size> souths_;
   Lanes<std::conditional_t<P::in_strips, typename P::CellInput, None>, size> input_;
   Lanes<typename P::RowData, height> x_;
-  Lanes<typename P::ColumnInput, width> y_;
+  Lanes<typename P::ColumnInput, width + 2 * overhang> y_;
+  South top_[1 + width + east];
 };
 
 template <class P>

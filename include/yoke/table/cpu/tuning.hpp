@@ -42,6 +42,8 @@ template <class P>
 struct PatchShape {
   /// A power of two. A path costs this many cells for each of its steps, and lower patches more checkpoints.
   static constexpr int height = P::in_strips ? 64 : 128;
+  /// A front is computed in whole groups of so many rows, with those outside the patch masked.
+  static constexpr int group = 16;
 };
 
 }  // namespace yoke::detail::cpu

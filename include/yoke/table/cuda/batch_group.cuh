@@ -55,12 +55,19 @@ class BatchGroup {
 
   YOKE_DEVICE void run() {
     top_end_ = 0;
+    if constexpr (pack == 2 && F::is_ranked) best_of_all_ = 0;
     for (int pass = 0; pass < round_.passes; ++pass) {
       start(pass * round_.lanes * depth);
       sweep();
       if constexpr (F::is_ranked) rank();
       top_end_ = end_;
       __syncwarp();
+    }
+    // The high half is right only if the low half has not overflowed, even in the cells beyond its own table.
+    if constexpr (pack == 2) {
+      Index best = 0;
+      if constexpr (F::is_ranked) best = best_of_all_.half(0);
+      fits_[1] &= F::can_do(program_, {nullptr, nullptr, rows(), columns(), nullptr}, best);
     }
 #pragma unroll
     for (int h = 0; h < pack; ++h) conclude(h);
@@ -215,6 +222,8 @@ class BatchGroup {
     }
   }
 
+  YOKE_DEVICE static Key better_of(Key a, Key b) { return decltype(P::rank)::greatest ? yoke::max(a, b) : yoke::min(a, b); }
+
   template <bool Steady>
   YOKE_DEVICE void note(Key key, int r, int column) {
     if constexpr (pack == 1) {
@@ -222,8 +231,9 @@ class BatchGroup {
       best_key_[r] = key;
       best_column_[r] = column;
     } else {
+      if (!Steady && first_row_ + r < rows()) best_of_all_ = better_of(key, best_of_all_);
       if (!Steady) key = where(Halves(column) < Halves(tables_[0].columns, tables_[1].columns), key, worst());
-      const Key best = decltype(P::rank)::greatest ? yoke::max(key, best_key_[r]) : yoke::min(key, best_key_[r]);
+      const Key best = better_of(key, best_key_[r]);
       best_column_[r] = where(best != best_key_[r], Halves(column), best_column_[r]);
       best_key_[r] = best;
     }
@@ -241,6 +251,9 @@ class BatchGroup {
   YOKE_DEVICE void rank() {
 #pragma unroll
     for (int r = 0; r < depth; ++r) {
+      if constexpr (pack == 2) {
+        if (first_row_ + r < rows()) best_of_all_ = better_of(best_key_[r], best_of_all_);
+      }
 #pragma unroll
       for (int h = 0; h < pack; ++h) {
         const PlainKey key = half_of(best_key_[r], h);
@@ -274,6 +287,7 @@ class BatchGroup {
   bool fits_[pack];
   South last_[pack];
   Candidate<PlainKey> best_[pack];
+  Key best_of_all_;  // in a pack, with the cells that only the other table has
 
   // One pass.
   int first_row_;

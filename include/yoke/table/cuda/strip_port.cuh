@@ -44,6 +44,11 @@ struct StripPlace {
   YOKE_DEVICE bool at_side(int t) const {
     return t - lag(warp_size - 1, Depth - 1) < first_column || t + chunk > end_column;
   }
+  /// The last column of checkpoints that a row can have met by the chunk's end. Without a lean, the strip spans
+  /// less than a square of their grid.
+  YOKE_DEVICE int mark_near(int t, const Marks& marks) const {
+    return t + chunk - 1 - static_cast<int>((origin + t + chunk) & (marks.side() - 1));
+  }
   /// Whether some row meets a column of checkpoints in it.
   YOKE_DEVICE bool at_mark(int t, const Marks& marks) const {
     return marks.shift != 0 && ((origin + t + chunk) & (marks.side() - 1)) < chunk + lag(warp_size - 1, Depth - 1);
@@ -72,6 +77,7 @@ class StripPort {
     ColumnInput y[history + chunk];
     Turned<CellInput> input;
     Turned<Output> output;
+    stdlib::conditional_t<P::traced && P::lean == 0, typename P::Cell, None> marked[P::traced && P::lean == 0 ? Place::height : 1];
   };
 
   YOKE_DEVICE StripPort(const StripTile& tile, Index index, const Place& place, Scratch& scratch)

@@ -102,23 +102,28 @@ class Strip {
       port.fill(t, program_.south(beyond(place_.first_row - 1, t + lane_)));
       __syncwarp();
       if (t + chunk < steps) port.request(t + chunk);
-      if (place_.at_side(t) || (P::traced && place_.at_mark(t, table_.marks))) {
-        advance<true, true>(t);
-      } else if (Depth > 1 && place_.rows % Depth != 0) {
-        advance<false, true>(t);
+      const bool is_ragged = Depth > 1 && place_.rows % Depth != 0;
+      const bool is_marking = P::traced && place_.at_mark(t, table_.marks);
+      if (place_.at_side(t) || (is_marking && (is_ragged || lean > 0))) {
+        advance<true, true, P::traced>(t);
+      } else if (is_marking) {
+        if constexpr (P::traced && lean == 0) advance<false, false, true>(t);
+      } else if (is_ragged) {
+        advance<false, true, false>(t);
       } else {
-        advance<false, false>(t);
+        advance<false, false, false>(t);
       }
       __syncwarp();
       port.drain(t);
     }
   }
 
-  // One chunk. `AtSide`: some rows are outside the table, or at checkpoints. `Ragged`: the strip may end in the middle of a
-  // lane.
-  template <bool AtSide, bool Ragged>
+  // One chunk. `AtSide`: some rows are outside the table. `Ragged`: the strip may end in the middle of a lane.
+  // `Marking`: some rows may meet a column of checkpoints.
+  template <bool AtSide, bool Ragged, bool Marking>
   YOKE_DEVICE void advance(int t) {
-    constexpr int group = AtSide && Depth > 2 ? 2 : StripShapes<P>::group;
+    constexpr int group = (AtSide || Marking) && Depth > 2 ? 2 : StripShapes<P>::group;
+    if constexpr (Marking) mark_column_ = place_.mark_near(t, table_.marks);
     const unsigned last_row = place_.rows - 1;
 #pragma unroll 1
     for (int first = 0; first < chunk; first += group) {
@@ -128,7 +133,7 @@ class Strip {
       for (int k = 0; k < group; ++k) edge[k] = scratch_.top[first + k];
 #pragma unroll
       for (int k = 0; k < group; ++k) {
-        step<AtSide>(t, first + k, edge[k], output[k]);
+        step<AtSide, Marking>(t, first + k, edge[k], output[k]);
         edge[k] = program_.south(gpu::pick<Depth>(front_.west, Ragged ? last_row : Depth - 1));
       }
 #pragma unroll
@@ -137,21 +142,22 @@ class Strip {
         if constexpr (given<typename P::Output>) scratch_.output[lane_][first + k] = output[k];
       }
     }
+    if constexpr (Marking && lean == 0) save_marked(t);
   }
 
   // Step k of the chunk at step t.
-  template <bool AtSide>
+  template <bool AtSide, bool Marking>
   YOKE_DEVICE void step(int t, int k, const South& top, typename P::Output& output) {
     const South handed = from_lane_before<1>(program_.south(front_.west[Depth - 1]));
     // From the bottom up, so that each chain takes what the one above made in the step before.
 #pragma unroll
     for (int chain = chains - 1; chain > 0; --chain) {
-      step_chain<AtSide>(chain, program_.south(front_.west[chain * chain_rows - 1]), t, k, output);
+      step_chain<AtSide, Marking>(chain, program_.south(front_.west[chain * chain_rows - 1]), t, k, output);
     }
-    step_chain<AtSide>(0, where(lane_ == 0, top, handed), t, k, output);
+    step_chain<AtSide, Marking>(0, where(lane_ == 0, top, handed), t, k, output);
   }
 
-  template <bool AtSide>
+  template <bool AtSide, bool Marking>
   YOKE_DEVICE void step_chain(int chain, const South& handed, int t, int k, typename P::Output& output) {
     typename P::Row above;
     above.past[0] = handed;
@@ -170,7 +176,7 @@ class Strip {
       if (!AtSide || lean == 0 || place_.inside(column)) {
         cell = compute(above, t, k, r);
         if constexpr (given<typename P::Output>) output = program_.project(cell);
-        if constexpr (P::traced && AtSide && lean > 0) mark<1>(&cell, r, column);
+        if constexpr (Marking && lean > 0) save(cell, r, column);
       } else if (column >= place_.end_column) {
         cell = beyond(row_of(r), column);
       }
@@ -183,24 +189,30 @@ class Strip {
       }
       front_.west[r] = cell;
     }
-    if constexpr (P::traced && AtSide && lean == 0) {
-      const int first = chain * chain_rows;
-      mark<chain_rows>(front_.west + first, first, t + k - Place::lag(lane_, first));
+    // Every strip below waits for this one, so the cells go no further than shared memory for now.
+    if constexpr (Marking && lean == 0) {
+      if (t + k - Place::lag(lane_, chain * chain_rows) != mark_column_) return;
+#pragma unroll
+      for (int r = chain * chain_rows; r < (chain + 1) * chain_rows; ++r) scratch_.marked[lane_ * Depth + r] = front_.west[r];
     }
   }
 
-  // Saves the cells of some rows from r on, if their column is one of checkpoints. Every strip below waits for
-  // this one, so the usual answer has to be quick.
-  template <int Rows>
-  YOKE_DEVICE void mark(const Cell* cells, int r, int column) const {
+  // Saves a cell of the strip's row `lane_ * Depth + r`, if its column is one of checkpoints.
+  YOKE_DEVICE void save(const Cell& cell, int r, int column) const {
     const Marks& marks = table_.marks;
-    if (((static_cast<unsigned>(place_.origin) + column + 1) & static_cast<unsigned>(marks.side() - 1)) != 0) return;
-    if (!marks.is_at(place_.origin + column, table_.columns)) return;
-    Cell* saved = &marks.columns.at<Cell>((place_.origin + column) >> marks.shift, place_.first_row) + lane_ * Depth + r;
-#pragma unroll
-    for (int q = 0; q < Rows; ++q) {
-      if (lane_ * Depth + r + q < place_.rows) saved[q] = cells[q];
-    }
+    if (marks.is_at(place_.origin + column, table_.columns) && lane_ * Depth + r < place_.rows)
+      marks.columns.at<Cell>((place_.origin + column) >> marks.shift, place_.first_row + lane_ * Depth + r) = cell;
+  }
+
+  // Saves the cells that the chunk at step t has put aside.
+  YOKE_DEVICE void save_marked(int t) const {
+    const Marks& marks = table_.marks;
+    const Index column = place_.origin + mark_column_;
+    if (t - mark_column_ >= lanes || !place_.inside(mark_column_) || !marks.is_at(column, table_.columns)) return;
+    Cell* saved = &marks.columns.at<Cell>(column >> marks.shift, place_.first_row);
+    __syncwarp();
+    const int end = yoke::min((t + chunk - mark_column_) * chain_rows, place_.rows);
+    for (int q = yoke::max(t - mark_column_, 0) * chain_rows + lane_; q < end; q += warp_size) saved[q] = scratch_.marked[q];
   }
 
   YOKE_DEVICE Cell compute(const typename P::Row& above, int t, int k, int r) {
@@ -240,6 +252,7 @@ class Strip {
   typename P::RowData x_[Depth];
   typename P::Key best_key_[Depth];
   int best_step_[Depth];
+  int mark_column_;
 };
 
 template <class P, int Depth>

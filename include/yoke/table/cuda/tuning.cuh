@@ -44,12 +44,13 @@ struct StripShape {
 
 template <class P>
 struct BatchShape {
+  static constexpr int row_words = StripShapes<P>::row_words;
   /// Rows per thread. Leaning ones each load their own input, and check their own column.
-  static constexpr int depth = P::reach_east > 0 && StripShapes<P>::most_rows > 4 ? 4 : StripShapes<P>::most_rows;
-  static constexpr int least_blocks = depth * StripShapes<P>::row_words <= 64 ? 16 : 12;
+  static constexpr int depth = row_words > 20 ? 2 : P::reach_east > 0 || row_words > 14 ? 4 : row_words > 7 ? 8 : row_words > 4 ? 16 : 32;
+  static constexpr int least_blocks = depth * row_words <= 64 ? 16 : 12;
 
   /// Roughly, in instructions, with loads and stores of so many different cache lines.
-  YOKE_DEVICE static int step_cost(int lines) { return 2 * depth * StripShapes<P>::row_words + 12 + lines; }
+  YOKE_DEVICE static int step_cost(int lines) { return 2 * depth * row_words + 12 + lines; }
   /// What starting a pass costs.
   static constexpr int start_steps = 6;
 };

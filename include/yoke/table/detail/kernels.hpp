@@ -35,7 +35,7 @@ struct PatchTile {
   Table table;
   const void* edge;  ///< The row above it.
   Index last_column;  ///< Where the path leaves its last row. Only what that cell depends on is needed.
-  void* cells;
+  void* cells;  ///< At first all zero, for strips.
 };
 
 /// A path as far back as it has been followed, in the sweep's rows and columns.
