@@ -16,6 +16,7 @@ add_library(yoke_io STATIC
   gzip.cpp
   heading.cpp
   image.cpp
+  image_writing.cpp
   input.cpp
   jpeg.cpp
   npy.cpp
@@ -23,6 +24,7 @@ add_library(yoke_io STATIC
   numeral.cpp
   orientation.cpp
   output_file.cpp
+  palette.cpp
   png.cpp
   pnm.cpp
   sequences.cpp

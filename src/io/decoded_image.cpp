@@ -1,4 +1,4 @@
-// The limits on an image's size, and the conversion of decoded pixels to 8-bit grey.
+// The limits on an image's size, and the conversion of decoded pixels to 8-bit grey or colour.
 #include "decoded_image.hpp"
 
 #include <fmt/core.h>
@@ -18,19 +18,38 @@ constexpr unsigned luma(unsigned red, unsigned green, unsigned blue) {
   return (19595 * red + 38470 * green + 7471 * blue + 32768) >> 16;
 }
 
-template <int channels, class Sample>
-Matrix<std::uint8_t> grey_of(const Matrix<Sample>& samples) {
-  Matrix<std::uint8_t> grey(samples.rows(), samples.columns() / channels);
-  const Sample* pixel = samples.data();
-  for (std::uint8_t& level : grey.elements()) {
-    const auto visible = [pixel](int channel) {
-      const unsigned value = to_8_bits(pixel[channel]);
-      return channels % 2 == 0 ? over_white(value, to_8_bits(pixel[channels - 1])) : value;
+template <class Pixel, int channels, class Sample>
+Matrix<Pixel> pixels_of(const Matrix<Sample>& samples) {
+  Matrix<Pixel> pixels(samples.rows(), samples.columns() / channels);
+  const Sample* in = samples.data();
+  for (Pixel& pixel : pixels.elements()) {
+    const auto visible = [in](int channel) {
+      const unsigned value = to_8_bits(in[channels >= 3 ? channel : 0]);
+      return static_cast<std::uint8_t>(channels % 2 == 0 ? over_white(value, to_8_bits(in[channels - 1]))
+                                                         : value);
     };
-    level = static_cast<std::uint8_t>(channels >= 3 ? luma(visible(0), visible(1), visible(2)) : visible(0));
-    pixel += channels;
+    if constexpr (std::is_same_v<Pixel, Rgb>) {
+      pixel = {visible(0), visible(1), visible(2)};
+    } else {
+      pixel = static_cast<Pixel>(channels >= 3 ? luma(visible(0), visible(1), visible(2)) : visible(0));
+    }
+    in += channels;
   }
-  return grey;
+  return pixels;
+}
+
+template <class Pixel>
+Matrix<Pixel> pixels_of(const DecodedImage& image) {
+  return std::visit(
+      [&](const auto& samples) {
+        switch (image.channels) {
+          case 1: return pixels_of<Pixel, 1>(samples);
+          case 2: return pixels_of<Pixel, 2>(samples);
+          case 3: return pixels_of<Pixel, 3>(samples);
+          default: return pixels_of<Pixel, 4>(samples);
+        }
+      },
+      image.samples);
 }
 
 }  // namespace
@@ -51,16 +70,9 @@ void check_image_size(const Input& input, Index width, Index height, std::size_t
 Matrix<std::uint8_t> to_grey(DecodedImage image) {
   auto* bytes = std::get_if<Matrix<std::uint8_t>>(&image.samples);
   if (bytes && image.channels == 1) return std::move(*bytes);
-  return std::visit(
-      [&](const auto& samples) {
-        switch (image.channels) {
-          case 1: return grey_of<1>(samples);
-          case 2: return grey_of<2>(samples);
-          case 3: return grey_of<3>(samples);
-          default: return grey_of<4>(samples);
-        }
-      },
-      image.samples);
+  return pixels_of<std::uint8_t>(image);
 }
+
+Matrix<Rgb> to_colour(const DecodedImage& image) { return pixels_of<Rgb>(image); }
 
 }  // namespace yoke::io::detail

@@ -1,4 +1,4 @@
-// The pixels that every image decoder produces, and the steps from there to upright grey.
+// The pixels that every image decoder produces, and the steps from there to upright grey or colour.
 #pragma once
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 
 #include "input.hpp"
 #include "yoke/core/matrix.hpp"
+#include "yoke/core/rgb.hpp"
 
 namespace yoke::io::detail {
 
@@ -29,6 +30,8 @@ void check_image_size(const Input& input, Index width, Index height, std::size_t
 
 /// Scales to 8 bits, lays alpha over white and takes the luma. The orientation is not applied.
 Matrix<std::uint8_t> to_grey(DecodedImage image);
+/// The same without the luma.
+Matrix<Rgb> to_colour(const DecodedImage& image);
 
 /// The orientation in an EXIF block, which may lack its "Exif\0\0" prefix. 1 if it gives none.
 int exif_orientation(std::string_view exif);

@@ -1,7 +1,8 @@
-// The formats behind read_grey_image and write_bilevel_image.
+// The formats behind the readers and writers of images.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -13,6 +14,7 @@ namespace yoke::io::detail {
 /// Whether the content is PNG, JPEG or PNM.
 bool is_image(std::string_view bytes);
 Matrix<std::uint8_t> parse_grey_image(const Input& input);
+Matrix<Rgb> parse_colour_image(const Input& input);
 
 bool is_png(std::string_view bytes);
 DecodedImage decode_png(const Input& input);
@@ -23,17 +25,24 @@ DecodedImage decode_jpeg(const Input& input);
 bool is_pnm(std::string_view bytes);
 DecodedImage decode_pnm(const Input& input);
 
-/// 0 is black, and anything else is white.
-using BilevelPixels = MatrixView<const std::uint8_t>;
+struct IndexedImage {
+  /// With a palette of two colours, anything but 0 stands for the second.
+  MatrixView<const std::uint8_t> indices;
+  std::span<const Rgb> palette;
 
-void write_bilevel_png(OutputFile& file, BilevelPixels pixels);
-void write_bilevel_pbm(OutputFile& file, BilevelPixels pixels);
-void write_bilevel_pgm(OutputFile& file, BilevelPixels pixels);
-void write_bilevel_ppm(OutputFile& file, BilevelPixels pixels);
+  std::span<const std::uint8_t> row(Index y) const {
+    return {&indices(y, 0), static_cast<std::size_t>(indices.columns)};
+  }
+};
 
-enum class SetBit { black, white };
+/// The format must be able to hold the palette.
+void write_png(OutputFile& file, const IndexedImage& image);
+void write_pbm(OutputFile& file, const IndexedImage& image);
+void write_pgm(OutputFile& file, const IndexedImage& image);
+void write_ppm(OutputFile& file, const IndexedImage& image);
 
-/// A row at eight pixels a byte, the first in the highest bit. The bits that pad the last byte are zero.
-void pack_row(BilevelPixels pixels, Index row, SetBit meaning, std::string& packed);
+/// A row at 1, 2, 4 or 8 bits a pixel, the first in the highest bits. The bits that pad the last byte are
+/// zero. At one bit, anything but 0 is 1.
+void pack_row(std::span<const std::uint8_t> row, int depth, std::string& packed);
 
 }  // namespace yoke::io::detail

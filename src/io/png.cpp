@@ -1,4 +1,4 @@
-// PNG, through libpng: reads every colour type and depth, and writes 1-bit grey.
+// PNG, through libpng: reads every colour type and depth, and writes grey or a palette.
 //
 // Palettes, depths below 8 and tRNS are expanded. Gamma and colour profiles are not applied.
 #include <png.h>
@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 #include <exception>
+#include <vector>
 
 #include "error_trap.hpp"
 #include "image_formats.hpp"
@@ -89,6 +90,15 @@ void read_rows(png_structp png, int passes, Matrix<Sample>& samples) {
   }
 }
 
+/// Whether a palette is just the levels of a grey image of that depth, in their order.
+bool is_grey_scale(std::span<const Rgb> palette, int depth) {
+  if (palette.size() != 1U << depth) return false;
+  for (std::size_t k = 0; k < palette.size(); ++k) {
+    if (!palette[k].is_grey() || palette[k].red != 255 * k / (palette.size() - 1)) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
@@ -141,20 +151,28 @@ DecodedImage decode_png(const Input& input) {
   return image;
 }
 
-void write_bilevel_png(OutputFile& file, BilevelPixels pixels) {
+void write_png(OutputFile& file, const IndexedImage& image) {
+  int depth = 1;
+  while (image.palette.size() > 1U << depth) depth *= 2;
+  const bool is_grey = is_grey_scale(image.palette, depth);
+  std::vector<png_color> colours;
+  for (const Rgb colour : image.palette) colours.push_back({colour.red, colour.green, colour.blue});
+
   Session session(true);
   png_structp png = session.png;
   Sink sink{file, nullptr};
   std::string row;
   const bool finished = session.trap.run([&] {
     png_set_write_fn(png, &sink, write_bytes, [](png_structp) {});
-    png_set_IHDR(png, session.info, static_cast<png_uint_32>(pixels.columns),
-                 static_cast<png_uint_32>(pixels.rows), 1, PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
+    png_set_IHDR(png, session.info, static_cast<png_uint_32>(image.indices.columns),
+                 static_cast<png_uint_32>(image.indices.rows), depth,
+                 is_grey ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (!is_grey) png_set_PLTE(png, session.info, colours.data(), static_cast<int>(colours.size()));
     png_set_compression_level(png, 1);  // a dithered image is close to noise, so more effort gains little
     png_write_info(png, session.info);
-    for (Index y = 0; y < pixels.rows; ++y) {
-      pack_row(pixels, y, SetBit::white, row);
+    for (Index y = 0; y < image.indices.rows; ++y) {
+      pack_row(image.row(y), depth, row);
       png_write_row(png, reinterpret_cast<png_const_bytep>(row.data()));
     }
     png_write_end(png, nullptr);

@@ -2,6 +2,7 @@
 // the binary ones. Samples are scaled from the file's maxval to the full range of 8 or 16 bits.
 #include <fmt/core.h>
 
+#include <array>
 #include <charconv>
 #include <cstring>
 #include <limits>
@@ -157,12 +158,19 @@ DecodedImage decode(const Input& input) {
 }
 
 template <int channels>
-void write_levels(OutputFile& file, BilevelPixels pixels) {
-  file.write(fmt::format("P{}\n{} {}\n255\n", channels == 1 ? 5 : 6, pixels.columns, pixels.rows));
-  std::string row(static_cast<std::size_t>(pixels.columns * channels), 0);
-  for (Index y = 0; y < pixels.rows; ++y) {
+void write_levels(OutputFile& file, const IndexedImage& image) {
+  file.write(
+      fmt::format("P{}\n{} {}\n255\n", channels == 1 ? 5 : 6, image.indices.columns, image.indices.rows));
+  std::array<Rgb, most_palette_colours> colours;
+  colours.fill(image.palette.back());
+  std::ranges::copy(image.palette, colours.begin());
+  std::string row(static_cast<std::size_t>(image.indices.columns * channels), 0);
+  for (Index y = 0; y < image.indices.rows; ++y) {
     char* out = row.data();
-    for (Index x = 0; x < pixels.columns; ++x) out = std::fill_n(out, channels, pixels(y, x) ? '\xFF' : '\0');
+    for (const std::uint8_t index : image.row(y)) {
+      std::memcpy(out, &colours[index], channels);
+      out += channels;
+    }
     file.write(row);
   }
 }
@@ -194,16 +202,23 @@ DecodedImage decode_pnm(const Input& input) {
   return decode(text);
 }
 
-void write_bilevel_pbm(OutputFile& file, BilevelPixels pixels) {
-  file.write(fmt::format("P4\n{} {}\n", pixels.columns, pixels.rows));
+void write_pbm(OutputFile& file, const IndexedImage& image) {
+  const Index width = image.indices.columns;
+  file.write(fmt::format("P4\n{} {}\n", width, image.indices.rows));
+  // A set bit is black. The usual palette, black and then white, needs no look-up.
+  const bool is_usual = image.palette.size() == 2 && image.palette[0].red < image.palette[1].red;
+  std::vector<std::uint8_t> greys(is_usual ? 0 : static_cast<std::size_t>(width));
   std::string row;
-  for (Index y = 0; y < pixels.rows; ++y) {
-    pack_row(pixels, y, SetBit::black, row);
+  for (Index y = 0; y < image.indices.rows; ++y) {
+    for (std::size_t x = 0; x < greys.size(); ++x) greys[x] = image.palette[image.row(y)[x]].red;
+    pack_row(is_usual ? image.row(y) : greys, 1, row);
+    for (char& bits : row) bits = static_cast<char>(~bits);
+    row.back() = static_cast<char>(row.back() & 0xFF << (-width & 7));
     file.write(row);
   }
 }
 
-void write_bilevel_pgm(OutputFile& file, BilevelPixels pixels) { write_levels<1>(file, pixels); }
-void write_bilevel_ppm(OutputFile& file, BilevelPixels pixels) { write_levels<3>(file, pixels); }
+void write_pgm(OutputFile& file, const IndexedImage& image) { write_levels<1>(file, image); }
+void write_ppm(OutputFile& file, const IndexedImage& image) { write_levels<3>(file, image); }
 
 }  // namespace yoke::io::detail

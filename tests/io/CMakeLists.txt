@@ -8,6 +8,7 @@ add_library(yoke_io_tests OBJECT
   input_test.cpp
   npy_test.cpp
   output_file_test.cpp
+  palette_test.cpp
   sequences_test.cpp
   text_table_test.cpp)
 target_link_libraries(yoke_io_tests PUBLIC yoke_io GTest::gmock ZLIB::ZLIB JPEG::JPEG PRIVATE yoke_warnings)

@@ -1,4 +1,4 @@
-// PNG, JPEG and PNM as grey. Pure red, green and blue have the grey levels 76, 150 and 29.
+// PNG, JPEG and PNM as grey and in colour. Pure red, green and blue have the grey levels 76, 150 and 29.
 #include "encoders.hpp"
 #include "scratch.hpp"
 #include "yoke/io/image.hpp"
@@ -54,6 +54,16 @@ TEST_F(ImageReading, PngTransparencyIsLaidOverWhite) {
             (Grey{{255, 8}}));
   const std::string palette = png_chunk("PLTE", std::string(6, 0)) + png_chunk("tRNS", bytes_of({55}));
   EXPECT_EQ(grey({2, 1, 8, Png::palette, {bytes_of({0, 1})}, palette}), (Grey{{200, 0}}));
+}
+
+TEST_F(ImageReading, ColourIsUprightAndLaidOverWhite) {
+  const auto colour = [&](const Png& png) { return rows_of(read_colour_image(file(png.bytes()))); };
+  EXPECT_EQ(
+      colour({2, 1, 8, Png::rgba, {bytes_of({1, 2, 3, 255, 255, 0, 0, 51})}, png_chunk("eXIf", exif(6))}),
+      (Table<Rgb>{{{1, 2, 3}}, {{255, 204, 204}}}));
+  EXPECT_EQ(colour({1, 1, 16, Png::rgb, {bytes_of({0, 129, 255, 0, 7, 7})}}), Table<Rgb>(1, {{1, 254, 7}}));
+  EXPECT_EQ(colour({1, 1, 8, Png::grey_alpha, {bytes_of({100, 128})}}), Table<Rgb>(1, {{177, 177, 177}}));
+  EXPECT_EQ(colour({1, 1, 8, Png::grey, {bytes_of({9})}}), Table<Rgb>(1, {{9, 9, 9}}));
 }
 
 TEST_F(ImageReading, PngInterlaced) {

@@ -1,4 +1,4 @@
-// Writing black and white images.
+// Writing black and white, grey and indexed images.
 #include <random>
 
 #include "scratch.hpp"
@@ -45,6 +45,54 @@ TEST_F(ImageWriting, EveryFormatReadsBackAtWidthsAroundAByte) {
       EXPECT_EQ(rows_of(read_grey_image(path(name))), expected) << name << ", width " << width;
     }
   }
+}
+
+TEST_F(ImageWriting, APaletteTakesTheFewestBitsAndReadsBack) {
+  std::mt19937 random(1);
+  for (const auto& [count, depth] :
+       {std::pair(1U, 1), {2, 1}, {3, 2}, {4, 2}, {5, 4}, {16, 4}, {17, 8}, {256, 8}}) {
+    std::vector<Rgb> palette;
+    for (unsigned k = 0; k < count; ++k) palette.push_back({std::uint8_t(k), std::uint8_t(random()), 7});
+    for (const Index width : {1, 3, 8, 13}) {
+      Matrix<std::uint8_t> indices(3, width);
+      for (std::uint8_t& index : indices.elements()) index = static_cast<std::uint8_t>(random() % count);
+      for (const char* name : {"a.png", "a.ppm", "a.pnm"}) {
+        write_indexed_image(path(name), indices, palette);
+        const Matrix<Rgb> found = read_colour_image(path(name));
+        EXPECT_TRUE(std::ranges::equal(found.elements(), indices.elements(), {}, {},
+                                       [&](std::size_t k) { return palette[k]; }))
+            << name << ", " << count << " colours, width " << width;
+      }
+      EXPECT_EQ(content("a.png").substr(24, 2), std::string({static_cast<char>(depth), 3}));
+    }
+  }
+}
+
+TEST_F(ImageWriting, GreysGoInTheNarrowestFormat) {
+  constexpr std::uint8_t row[] = {0, 1, 1};
+  const auto written = [&](const char* name, const std::vector<Rgb>& palette) {
+    write_indexed_image(path(name), {row, 1, 3}, palette);
+    return content(name);
+  };
+  const std::vector<Rgb> four{{0, 0, 0}, {85, 85, 85}, {170, 170, 170}, {255, 255, 255}};
+  EXPECT_EQ(written("a.png", four).substr(24, 2), "\2\0"s);
+  EXPECT_EQ(rows_of(read_grey_image(path("a.png"))), (Table<std::uint8_t>{{0, 85, 85}}));
+  EXPECT_EQ(written("a.pnm", four), "P5\n3 1\n255\n\0\x55\x55"s);
+  EXPECT_EQ(written("a.pnm", {four[3], four[0]}), "P4\n3 1\n\x60");
+  EXPECT_EQ(written("a.png", {four[3], four[0]}).substr(24, 2), "\1\3");
+}
+
+TEST_F(ImageWriting, RefusesWhatAFormatCannotHold) {
+  const std::vector<Rgb> greys{{0, 0, 0}, {9, 9, 9}}, colours{{0, 0, 0}, {255, 0, 0}};
+  EXPECT_EQ(failure([&] { check_image_output(path("a.pbm"), greys); }),
+            "a.pbm: a PBM image holds only black and white; use .png or .pgm");
+  EXPECT_EQ(failure([&] { check_image_output(path("a.pgm"), colours); }),
+            "a.pgm: a PGM image cannot hold colours; use .png or .ppm");
+  EXPECT_EQ(failure([&] { write_indexed_image(path("a.png"), pixels, {}); }),
+            "a.png: a palette has 1 to 256 colours, not 0");
+  EXPECT_EQ(failure([&] { write_indexed_image(path("a.png"), pixels, colours); }),
+            "a.png: a pixel has index 255, but the palette has 2 colours");
+  EXPECT_THAT(listing(), ::testing::IsEmpty());
 }
 
 TEST_F(ImageWriting, RefusesBeforeMakingAFile) {
