@@ -3,8 +3,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(yoke
-  bench.cpp bench_table.cpp command.cpp common_options.cpp devices.cpp distance.cpp dither.cpp interrupt.cpp
-  main.cpp output.cpp path.cpp progress_bar.cpp tune.cpp)
+  bench.cpp bench_table.cpp command.cpp common_options.cpp devices.cpp distance.cpp dither.cpp dither_batch.cpp
+  dither_task.cpp interrupt.cpp main.cpp output.cpp path.cpp progress_bar.cpp tune.cpp)
 set_target_properties(yoke PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(yoke PRIVATE
   yoke::yoke yoke::io yoke_workloads yoke_warnings CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -51,6 +51,10 @@ void Arguments::optional(const std::string& name, std::optional<std::string>& va
   app_.add_option(name, store, help)->type_name(name.starts_with('-') ? "TEXT" : "");
 }
 
+void Arguments::several(const std::string& name, std::vector<std::string>& values, const std::string& help) {
+  app_.add_option(name, values, help)->required()->type_name("");
+}
+
 void Arguments::flag(const std::string& name, bool& value, const std::string& help) {
   app_.add_flag(name, value, help);
 }
@@ -59,10 +63,11 @@ void Arguments::positive(const std::string& name, int& value, const std::string&
   app_.add_option(name, value, help)->check(CLI::Range(1, most).description(""))->type_name("N");
 }
 
-void Arguments::count(const std::string& name, std::optional<Index>& value, const std::string& help) {
+void Arguments::count(const std::string& name, std::optional<Index>& value, const std::string& help,
+                      Index least, Index most) {
   const auto store = [&value](const Index& given) { value = given; };
   app_.add_option_function<Index>(name, store, help)
-      ->check(CLI::Range(Index{0}, Index{1} << 40).description(""))
+      ->check(CLI::Range(least, most).description(""))
       ->type_name("N");
 }
 
@@ -105,7 +110,9 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
     }
     const Interrupt interrupt;
     for (const auto& command : commands) {
-      if (app.got_subcommand(command->help().name)) common.run(*command, operands, interrupt);
+      if (!app.got_subcommand(command->help().name)) continue;
+      common.run(*command, operands, interrupt);
+      if (command->failed_in_part()) return failed;
     }
     return 0;
   } catch (const CLI::Success& request) {

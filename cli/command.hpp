@@ -45,9 +45,12 @@ class Arguments {
   /// A name that starts with dashes makes an option, and any other a positional argument.
   void required(const std::string& name, std::string& value, const std::string& help);
   void optional(const std::string& name, std::optional<std::string>& value, const std::string& help);
+  /// One or more positional arguments.
+  void several(const std::string& name, std::vector<std::string>& values, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
   void positive(const std::string& name, int& value, const std::string& help, int most = 1'000'000);
-  void count(const std::string& name, std::optional<Index>& value, const std::string& help);
+  void count(const std::string& name, std::optional<Index>& value, const std::string& help, Index least = 0,
+             Index most = Index{1} << 40);
   void one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
   void some_of(const std::string& name, std::vector<std::string>& values,
@@ -67,6 +70,8 @@ class Command {
   virtual Help help() const = 0;
   virtual void declare(Arguments& /*arguments*/) {}
   virtual void run(const Session& session) = 0;
+  /// Whether `run` went on after a failure that it has told of. The exit status is then 1.
+  virtual bool failed_in_part() const { return false; }
 };
 
 /// Parses the command line and runs one of `commands`. Returns the exit status.

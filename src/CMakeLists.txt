@@ -81,11 +81,13 @@ endif()
 # The ready jobs.
 set(recurrences
   jobs/distance/distance.cpp
-  jobs/dither/dither.cpp
+  jobs/dither/colour.cpp
+  jobs/dither/floyd_steinberg.cpp
+  jobs/dither/grey.cpp
   jobs/path/narrow_costs.cpp
   jobs/path/wide_costs.cpp)
 yoke_recurrence_sources(${recurrences})
-add_library(yoke_jobs STATIC ${recurrences})
+add_library(yoke_jobs STATIC ${recurrences} jobs/dither/dither.cpp)
 add_library(yoke::yoke ALIAS yoke_jobs)
 target_include_directories(yoke_jobs PRIVATE .)
 target_link_libraries(yoke_jobs PUBLIC yoke_engine PRIVATE yoke_warnings)

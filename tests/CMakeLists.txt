@@ -25,8 +25,11 @@ set(recurrences
 yoke_recurrence_sources(${recurrences})
 add_executable(yoke_tests ${recurrences}
   cli/cli_test.cpp
+  cli/dither_test.cpp
   cli/runtime_options_test.cpp
+  jobs/diffusion_test.cpp
   jobs/distance_test.cpp
+  jobs/dither_properties_test.cpp
   jobs/dither_test.cpp
   jobs/path_test.cpp
   runtime/control_test.cpp
