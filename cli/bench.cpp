@@ -31,14 +31,14 @@ constexpr std::array jobs{Job{"distance", bench::levenshtein, 16384},
                           Job{"dtw", bench::dtw, 16384},
                           Job{"dither", bench::dithering, 8192},
                           Job{"path", bench::checkerboard, 8192},
-Job{"affine-path", bench::affine_path, 16384, Kind::strips_only},
-Job{"path-traced", bench::checkerboard_path, 8192, Kind::strips_only},
-Job{"affine-band", bench::affine_band, 16384, Kind::strips_only},
-Job{"affine-16", bench::affine_narrow, 8000, Kind::strips_only},
-Job{"affine-batch", bench::affine_batch, 150, Kind::batch},
-Job{"affine-batch-16", bench::affine_narrow_batch, 150, Kind::batch},
-Job{"dtw-batch", bench::dtw_batch, 150, Kind::batch},
-Job{"dtw-spread", bench::dtw_spread_batch, 5000, Kind::batch},
+                          Job{"affine-path", bench::affine_path, 16384, Kind::strips_only},
+                          Job{"path-traced", bench::checkerboard_path, 8192, Kind::strips_only},
+                          Job{"affine-band", bench::affine_band, 16384, Kind::strips_only},
+                          Job{"affine-16", bench::affine_narrow, 8000, Kind::strips_only},
+                          Job{"affine-batch", bench::affine_batch, 150, Kind::batch},
+                          Job{"affine-batch-16", bench::affine_narrow_batch, 150, Kind::batch},
+                          Job{"dtw-batch", bench::dtw_batch, 150, Kind::batch},
+                          Job{"dtw-spread", bench::dtw_spread_batch, 5000, Kind::batch},
                           Job{"share-even", bench::even_orbits, 8192, Kind::shared},
                           Job{"share-rising", bench::rising_orbits, 8192, Kind::shared},
                           Job{"share-patchy", bench::patchy_orbits, 8192, Kind::shared}};
@@ -136,7 +136,9 @@ class Bench final : public Command {
     for (std::size_t k = 0; k < cases.size(); ++k) {
       const auto& [job, size] = cases[k];
       progress_ = {part * static_cast<double>(k), part * static_cast<double>(k + 1)};
-      const Index pairs = pairs_ > 0 ? pairs_ : std::clamp<Index>(most_plain_cells / (size.first * size.second), 1, most_default_pairs);
+      const Index pairs = pairs_ > 0 ? pairs_
+                                     : std::clamp<Index>(most_plain_cells / (size.first * size.second), 1,
+                                                         most_default_pairs);
       measure(session, table, *job, {session.context.unobserved(), size.first, size.second, memory, pairs});
     }
   }
@@ -176,7 +178,8 @@ class Bench final : public Command {
   void measure(const Session& session, BenchTable& table, const Job& job, const bench::Setup& setup) const {
     const auto workload = job.make(setup);
     const double expected = reference(table, job, setup, *workload);
-    std::vector schedules{job.kind == Kind::table ? session.schedule.value_or(Schedule::strips) : Schedule::strips};
+    std::vector schedules{job.kind == Kind::table ? session.schedule.value_or(Schedule::strips)
+                                                  : Schedule::strips};
     if (job.kind == Kind::table && !session.schedule && setup.rows * setup.columns <= most_baseline_cells) {
       schedules.insert(schedules.begin(), Schedule::fronts);
     }
@@ -188,7 +191,8 @@ class Bench final : public Command {
       Seconds seconds;
       for (const Contender& contender : list) {
         const Device device = contender.context.device();
-        table.add({job.name, setup.rows, setup.columns, cells, job.kind == Kind::table || job.kind == Kind::strips_only ? to_string(schedule) : "",
+        table.add({job.name, setup.rows, setup.columns, cells,
+                   job.kind == Kind::table || job.kind == Kind::strips_only ? to_string(schedule) : "",
                    to_string(device), memory_, contender.timing, comparisons(contender, seconds, baseline)});
         session.show(contender.report);
         seconds[device] = contender.timing.median();

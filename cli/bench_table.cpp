@@ -13,7 +13,7 @@ void BenchTable::add(const BenchLine& line) {
     JsonFields fields{{"job", line.job},
                       {"rows", line.rows},
                       {"columns", line.columns},
-{"cells", line.cells},
+                      {"cells", line.cells},
                       {"schedule", line.schedule.empty() ? JsonValue(nullptr) : line.schedule},
                       {"device", line.device},
                       {"memory", line.memory},

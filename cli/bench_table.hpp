@@ -11,7 +11,7 @@ namespace yoke::cli {
 struct BenchLine {
   std::string_view job;
   Index rows, columns;
-  Index cells;  ///< In all of its tables, whole.
+  Index cells;                ///< In all of its tables, whole.
   std::string_view schedule;  ///< Empty for the plain loop, batches and shared work.
   std::string_view device, memory;
   const bench::Timing& timing;

@@ -54,7 +54,9 @@ class Distance final : public Command {
       throw FileError(*b_, fmt::format("--zip needs as many records as {} has, {}, and there are {}", a_,
                                        a.size(), b.size()));
     }
-    const Pairs<char32_t> pairs = zip_ ? zipped(a.letters, b.letters) : b_ ? across(a.letters, b.letters) : within(a.letters);
+    const Pairs<char32_t> pairs = zip_ ? zipped(a.letters, b.letters)
+                                  : b_ ? across(a.letters, b.letters)
+                                       : within(a.letters);
     bool needs_header = !session.json;
     session.show(distances(session.context, pairs, [&](const PairDistance& pair) {
       if (std::exchange(needs_header, false)) print("a\tb\tdistance\n");

@@ -22,8 +22,7 @@ class Path final : public Command {
     arguments.required(
         "COSTS", input_,
         "A table of numbers (text or .npy) or a grey image; inf is a wall; - is standard input");
-    arguments.flag("--cost-only", options_.cost_only,
-                   "Leave out the path");
+    arguments.flag("--cost-only", options_.cost_only, "Leave out the path");
   }
 
   void run(const Session& session) override {

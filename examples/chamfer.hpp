@@ -1,5 +1,5 @@
-// Each pixel's distance to the nearest marked one, at 3 for a straight step and 4 for a diagonal one: a pass from
-// the top left, and one back that reads it. From "Distance Transformations in Digital Images".
+// Each pixel's distance to the nearest marked one, at 3 for a straight step and 4 for a diagonal one: a pass
+// from the top left, and one back that reads it. From "Distance Transformations in Digital Images".
 #pragma once
 
 #include "yoke/table/solve.hpp"
@@ -11,7 +11,8 @@ inline constexpr int unmarked = 1 << 30;
 template <int Way>
 struct Chamfer {
   using Cell = int;
-  using Reads = yoke::Reads<yoke::offset(0, -Way), yoke::offset(-Way, -1), yoke::offset(-Way, 0), yoke::offset(-Way, 1)>;
+  using Reads = yoke::Reads<yoke::offset(0, -Way), yoke::offset(-Way, -1), yoke::offset(-Way, 0),
+                            yoke::offset(-Way, 1)>;
 
   YOKE_HD Cell border(yoke::Index /*i*/, yoke::Index /*j*/) const { return unmarked; }
   YOKE_HD Cell operator()(const auto& at, int so_far) const {

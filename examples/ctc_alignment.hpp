@@ -1,5 +1,6 @@
 // Forced alignment: the likeliest way for the frames of a recording to spell a known text. From
-// "Connectionist Temporal Classification: Labelling Unsegmented Sequence Data with Recurrent Neural Networks".
+// "Connectionist Temporal Classification: Labelling Unsegmented Sequence Data with Recurrent Neural
+// Networks".
 #pragma once
 
 #include "yoke/table/solve.hpp"
@@ -15,10 +16,12 @@ struct Ctc {
     const float skipping = yoke::where(may_skip != 0, yoke::neighbour<-1, -2>(at), never);
     return yoke::max(at.north(), at.north_west(), skipping) + log_probability;
   }
-  yoke::Origin origin(const auto& at, Cell cell, int /*part*/, int /*may_skip*/, float log_probability) const {
+  yoke::Origin origin(const auto& at, Cell cell, int /*part*/, int /*may_skip*/,
+                      float log_probability) const {
     if (cell == never) return yoke::no_path;
     if (cell == at.north() + log_probability) return yoke::came_from(yoke::north);
-    return yoke::came_from(cell == at.north_west() + log_probability ? yoke::north_west : yoke::offset(-1, -2));
+    return yoke::came_from(cell == at.north_west() + log_probability ? yoke::north_west
+                                                                     : yoke::offset(-1, -2));
   }
 };
 
@@ -30,5 +33,7 @@ inline std::optional<yoke::Path> force_alignment(const yoke::Context& context, c
   const auto better_end = [](std::span<const float> row) {
     return row.size() - (row.size() > 1 && row[row.size() - 2] > row.back() ? 2 : 1);
   };
-  return yoke::solve(context, Ctc{}, yoke::columns(may_skip), yoke::cells(by_frame_and_state), yoke::keep_path({}, better_end)).path;
+  return yoke::solve(context, Ctc{}, yoke::columns(may_skip), yoke::cells(by_frame_and_state),
+                     yoke::keep_path({}, better_end))
+      .path;
 }

@@ -1,5 +1,5 @@
-// The discrete Frechet distance of two curves: the shortest leash with which a dog and its owner can each walk
-// one of them, from point to point and never back. From "Computing Discrete Fréchet Distance".
+// The discrete Frechet distance of two curves: the shortest leash with which a dog and its owner can each
+// walk one of them, from point to point and never back. From "Computing Discrete Fréchet Distance".
 #pragma once
 
 #include <cmath>
@@ -22,6 +22,7 @@ struct Frechet {
   }
 };
 
-inline float frechet_distance(const yoke::Context& context, const std::vector<Point>& p, const std::vector<Point>& q) {
+inline float frechet_distance(const yoke::Context& context, const std::vector<Point>& p,
+                              const std::vector<Point>& q) {
   return std::sqrt(yoke::solve(context, Frechet{}, yoke::rows(p), yoke::columns(q)).last);
 }

@@ -22,9 +22,12 @@ struct MonotonicAlignment {
 };
 
 /// All zero if there are fewer frames than tokens.
-inline std::vector<int> durations(const yoke::Context& context, yoke::MatrixView<const float> by_frame_and_token) {
-  const auto solution = yoke::solve(context, MonotonicAlignment{}, yoke::cells(by_frame_and_token), yoke::keep_path());
+inline std::vector<int> durations(const yoke::Context& context,
+                                  yoke::MatrixView<const float> by_frame_and_token) {
+  const auto solution =
+      yoke::solve(context, MonotonicAlignment{}, yoke::cells(by_frame_and_token), yoke::keep_path());
   std::vector<int> frames(static_cast<std::size_t>(by_frame_and_token.columns));
-  for (const yoke::PathStep& step : solution.path.value_or(yoke::Path{}).steps) ++frames[static_cast<std::size_t>(step.column)];
+  for (const yoke::PathStep& step : solution.path.value_or(yoke::Path{}).steps)
+    ++frames[static_cast<std::size_t>(step.column)];
   return frames;
 }

@@ -18,7 +18,8 @@ struct PairHmm {
   YOKE_HD Cell border(yoke::Index i, yoke::Index j) const { return {i + j == 0 ? 1.0 : 0.0, 0, 0}; }
   YOKE_HD Cell operator()(const auto& at, char x, char y) const {
     const Cell diagonal = at.north_west();
-    const double before = (1 - 2 * open) * diagonal.match + (1 - extend) * (diagonal.insertion + diagonal.deletion);
+    const double before =
+        (1 - 2 * open) * diagonal.match + (1 - extend) * (diagonal.insertion + diagonal.deletion);
     return {yoke::where(x == y, same, different) * before,
             alone * (open * at.north().match + extend * at.north().insertion),
             alone * (open * at.west().match + extend * at.west().deletion)};

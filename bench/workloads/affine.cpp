@@ -14,7 +14,8 @@ struct Job : AffineJob {
     return {static_cast<double>(solution.last.best), solution.report};
   }
 
-  static Report solve_batch(const Context& context, const Pairs<char32_t>& pairs, std::vector<float>& answers) {
+  static Report solve_batch(const Context& context, const Pairs<char32_t>& pairs,
+                            std::vector<float>& answers) {
     const auto keep = [&](const auto& pair) { answers.push_back(static_cast<float>(pair.last.best)); };
     return yoke::solve_batch(context, Affine<int>{}, pairs, keep, Options{}...);
   }
@@ -24,8 +25,14 @@ using NarrowJob = Job<decltype(narrow())>;
 }  // namespace
 
 std::unique_ptr<Workload> affine(const Setup& setup) { return std::make_unique<Pair<Job<>>>(setup); }
-std::unique_ptr<Workload> affine_narrow(const Setup& setup) { return std::make_unique<Pair<NarrowJob>>(setup); }
-std::unique_ptr<Workload> affine_batch(const Setup& setup) { return std::make_unique<Batch<Job<>>>(setup, false); }
-std::unique_ptr<Workload> affine_narrow_batch(const Setup& setup) { return std::make_unique<Batch<NarrowJob>>(setup, false); }
+std::unique_ptr<Workload> affine_narrow(const Setup& setup) {
+  return std::make_unique<Pair<NarrowJob>>(setup);
+}
+std::unique_ptr<Workload> affine_batch(const Setup& setup) {
+  return std::make_unique<Batch<Job<>>>(setup, false);
+}
+std::unique_ptr<Workload> affine_narrow_batch(const Setup& setup) {
+  return std::make_unique<Batch<NarrowJob>>(setup, false);
+}
 
 }  // namespace yoke::bench

@@ -27,7 +27,9 @@ struct Affine : Scores {
   using Reads = yoke::Reads<west, north_west, north>;
   enum Part { any, in_down, in_across };
 
-  YOKE_HD Index bound(Index rows, Index columns) const { return Index{4} * open + (rows + columns + 1) * extend; }
+  YOKE_HD Index bound(Index rows, Index columns) const {
+    return Index{4} * open + (rows + columns + 1) * extend;
+  }
   YOKE_HD Cell outside() const { return {never, never, never}; }
   // To go on with a gap from the border is as good as to open one.
   YOKE_HD Cell border(Index i, Index j) const {
@@ -43,8 +45,10 @@ struct Affine : Scores {
 
   Origin origin(const auto& at, const Cell& cell, int part, auto /*x*/, auto /*y*/) const {
     if (part == any) part = cell.best == cell.down ? in_down : cell.best == cell.across ? in_across : any;
-    if (part == in_down) return came_from(north, cell.down == at.north().best - (open + extend) ? any : in_down);
-    if (part == in_across) return came_from(west, cell.across == at.west().best - (open + extend) ? any : in_across);
+    if (part == in_down)
+      return came_from(north, cell.down == at.north().best - (open + extend) ? any : in_down);
+    if (part == in_across)
+      return came_from(west, cell.across == at.west().best - (open + extend) ? any : in_across);
     return came_from(north_west);
   }
 };
@@ -57,7 +61,9 @@ struct AffineJob : Scores {
   static double plain(const std::vector<char32_t>& a, const std::vector<char32_t>& b,
                       Interval diagonals = {lowest<int>, highest<int>}) {
     const auto edge = [&](Index i, Index j) {
-      return j - i < diagonals.first || j - i >= diagonals.end ? never : i + j == 0 ? 0 : -open - static_cast<int>(i + j) * extend;
+      return j - i < diagonals.first || j - i >= diagonals.end ? never
+             : i + j == 0                                      ? 0
+                                                               : -open - static_cast<int>(i + j) * extend;
     };
     std::vector<int> best(b.size() + 1);
     std::vector<int> down(b.size() + 1, never);

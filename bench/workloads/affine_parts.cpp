@@ -17,7 +17,9 @@ struct PathJob : AffineJob {
     Offset before = north_west;
     for (const PathStep& step : path.steps) {
       const bool is_match = x[static_cast<std::size_t>(step.row)] == y[static_cast<std::size_t>(step.column)];
-      score += step.from == north_west ? (is_match ? match : -mismatch) : step.from == before ? -extend : -open - extend;
+      score += step.from == north_west ? (is_match ? match : -mismatch)
+               : step.from == before   ? -extend
+                                       : -open - extend;
       before = step.from;
     }
     if (score != solution.last.best) throw Error("the path does not have the table's score");
@@ -29,7 +31,8 @@ struct BandJob : AffineJob {
   static Index radius(Index a_length, Index b_length) { return std::max(a_length, b_length) / 200; }
 
   static Solved solve(const Context& context, View<const char32_t> a, View<const char32_t> b) {
-    const auto solution = yoke::solve(context, Affine<int>{}, rows(a), columns(b), band(radius(a.size, b.size)));
+    const auto solution =
+        yoke::solve(context, Affine<int>{}, rows(a), columns(b), band(radius(a.size, b.size)));
     return {static_cast<double>(solution.last.best), solution.report};
   }
 

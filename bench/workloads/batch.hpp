@@ -6,8 +6,8 @@
 
 namespace yoke::bench {
 
-/// `Job` has `element(byte)`, `plain(a, b)`, and `solve_batch(context, pairs, answers)`, which appends a float
-/// for each pair. It is symmetric in a and b.
+/// `Job` has `element(byte)`, `plain(a, b)`, and `solve_batch(context, pairs, answers)`, which appends a
+/// float for each pair. It is symmetric in a and b.
 template <class Job>
 class Batch final : public Workload {
   using Element = decltype(Job::element(0U));
@@ -33,7 +33,8 @@ class Batch final : public Workload {
   Report run(const Context& context) override { return run_either_way(context, false); }
 
   void run_plain() override {
-    const auto sequence = [](const std::vector<Element>& values, const std::vector<Index>& starts, std::size_t k) {
+    const auto sequence = [](const std::vector<Element>& values, const std::vector<Index>& starts,
+                             std::size_t k) {
       return std::vector<Element>(values.begin() + starts[k], values.begin() + starts[k + 1]);
     };
     answers_.clear();
@@ -59,7 +60,8 @@ class Batch final : public Workload {
     std::mt19937_64 random(seed);
     const auto choices = static_cast<std::uint64_t>(is_spread ? most - most / 100 + 1 : 1);
     std::vector<Index> list{0};
-    while (std::ssize(list) <= count) list.push_back(list.back() + most - static_cast<Index>(random() % choices));
+    while (std::ssize(list) <= count)
+      list.push_back(list.back() + most - static_cast<Index>(random() % choices));
     return list;
   }
 

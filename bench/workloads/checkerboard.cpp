@@ -18,7 +18,8 @@ YOKE_BENCH_CLONES void plain_row(const int* __restrict above, const int* __restr
 class CheapestCosts final : public Workload {
  public:
   CheapestCosts(const Setup& setup, bool with_path)
-      : setup_(setup), with_path_(with_path),
+      : setup_(setup),
+        with_path_(with_path),
         costs_(setup, random_values(setup.rows * setup.columns, 1,
                                     [](unsigned byte) { return static_cast<int>(byte); })),
         totals_(static_cast<std::size_t>(setup.columns)) {}
@@ -26,7 +27,8 @@ class CheapestCosts final : public Workload {
   Report run(const Context& context) override {
     const detail::Checkerboard<int> rule;
     if (!with_path_) return solve(context, rule, cells(costs_.matrix(setup_)), keep_last_row(totals_)).report;
-    auto solution = solve(context, rule, cells(costs_.matrix(setup_)), keep_last_row(totals_), keep_path({}, detail::Cheapest{}));
+    auto solution = solve(context, rule, cells(costs_.matrix(setup_)), keep_last_row(totals_),
+                          keep_path({}, detail::Cheapest{}));
     path_ = std::move(solution.path);
     return solution.report;
   }
@@ -61,7 +63,11 @@ class CheapestCosts final : public Workload {
 
 }  // namespace
 
-std::unique_ptr<Workload> checkerboard(const Setup& setup) { return std::make_unique<CheapestCosts>(setup, false); }
-std::unique_ptr<Workload> checkerboard_path(const Setup& setup) { return std::make_unique<CheapestCosts>(setup, true); }
+std::unique_ptr<Workload> checkerboard(const Setup& setup) {
+  return std::make_unique<CheapestCosts>(setup, false);
+}
+std::unique_ptr<Workload> checkerboard_path(const Setup& setup) {
+  return std::make_unique<CheapestCosts>(setup, true);
+}
 
 }  // namespace yoke::bench

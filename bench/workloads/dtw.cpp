@@ -43,7 +43,8 @@ struct Job {
   }
 
   static Report solve_batch(const Context& context, const Pairs<float>& pairs, std::vector<float>& answers) {
-    return yoke::solve_batch(context, Warping{}, pairs, [&](const auto& pair) { answers.push_back(pair.last); });
+    return yoke::solve_batch(context, Warping{}, pairs,
+                             [&](const auto& pair) { answers.push_back(pair.last); });
   }
 
   static double plain(const std::vector<float>& a, const std::vector<float>& b) {
@@ -55,6 +56,8 @@ struct Job {
 
 std::unique_ptr<Workload> dtw(const Setup& setup) { return std::make_unique<Pair<Job>>(setup); }
 std::unique_ptr<Workload> dtw_batch(const Setup& setup) { return std::make_unique<Batch<Job>>(setup, false); }
-std::unique_ptr<Workload> dtw_spread_batch(const Setup& setup) { return std::make_unique<Batch<Job>>(setup, true); }
+std::unique_ptr<Workload> dtw_spread_batch(const Setup& setup) {
+  return std::make_unique<Batch<Job>>(setup, true);
+}
 
 }  // namespace yoke::bench

@@ -59,8 +59,8 @@ std::unique_ptr<Workload> checkerboard_path(const Setup& setup);
 std::unique_ptr<Workload> affine_band(const Setup& setup);
 std::unique_ptr<Workload> affine_narrow(const Setup& setup);
 
-/// Batches: one sequence of `rows` against `pairs` of `columns`. In the last, they are zipped, and their lengths
-/// are anything from a hundredth of those up.
+/// Batches: one sequence of `rows` against `pairs` of `columns`. In the last, they are zipped, and their
+/// lengths are anything from a hundredth of those up.
 std::unique_ptr<Workload> affine_batch(const Setup& setup);
 std::unique_ptr<Workload> affine_narrow_batch(const Setup& setup);
 std::unique_ptr<Workload> dtw_batch(const Setup& setup);

@@ -46,11 +46,11 @@ CpuTimes cpu_times(const Model& model) {
   if (threads == 1) return {work, 0};
   const Index lag = strip_lag(kernel.lanes, kernels.lean(), kernel.height);
   const double strip = work / real(layers);
-  const double behind =
-      kernels.reads_above
-          ? std::min(1.0, real(lag + (problem.band ? kernel.height : 0) + CpuBands::tile_steps_for(width, threads, false)) /
- real(width + lag))
-          : 0;
+  const double behind = kernels.reads_above
+                            ? std::min(1.0, real(lag + (problem.band ? kernel.height : 0) +
+                                                 CpuBands::tile_steps_for(width, threads, false)) /
+                                                real(width + lag))
+                            : 0;
   const double filling = real(std::min<Index>(threads, layers) - 1) * behind * strip;
   return {wake_seconds + std::max(work / threads + filling, strip * (1 + real(layers - 1) * behind)),
           filling};
@@ -61,7 +61,8 @@ double transfer_seconds(const Model& model, const Worker& gpu) {
   const double sides =
       real(problem.rows * problem.row_input.element_bytes) +
       real(problem.columns) * real(problem.column_input.element_bytes + 2 * problem.kernels->edge_bytes);
-  return model.link_seconds(gpu, sides + real(problem.rows * swept_columns(problem, problem.columns)) * real(gpu.traffic));
+  return model.link_seconds(
+      gpu, sides + real(problem.rows * swept_columns(problem, problem.columns)) * real(gpu.traffic));
 }
 
 // The first piece of the data has to arrive before the kernels can start.
@@ -84,7 +85,8 @@ double hybrid_slowing(const Model& model) {
                               : problem.kernels->in_strips ? band_lost_columns
                                                            : range_lost_columns;
   const double staging = gpu.is_gpu() && gpu.pageable ? 0.7 : 0;
-  return 1 / hybrid_efficiency + staging + std::min(1.3, lost_columns / real(swept_columns(problem, problem.columns)));
+  return 1 / hybrid_efficiency + staging +
+         std::min(1.3, lost_columns / real(swept_columns(problem, problem.columns)));
 }
 
 double strips_seconds(const Model& model, Device device) {

@@ -20,7 +20,8 @@ CpuBands::CpuBands(const Run& run, BandProgress& progress, std::function<void()>
       progress_(progress),
       between_tiles_(std::move(between_tiles)),
       threads_(threads_for(table_.rows * swept_columns(run.problem, table_.columns), run.threads())),
-      tile_steps_(tile_steps_for(swept_columns(run.problem, table_.columns), threads_, run.shares.size() > 1)) {
+      tile_steps_(
+          tile_steps_for(swept_columns(run.problem, table_.columns), threads_, run.shares.size() > 1)) {
   const Index lag = strip_lag(kernel_.lanes, run.kernels.lean(), kernel_.height);
   for (std::size_t band = 0; band < run.shares.size(); ++band) {
     const auto& [worker, cells] = run.shares[band];
@@ -119,8 +120,9 @@ double CpuBands::run_tile(Strip& strip, Span steps, CandidateSlot& best) const {
 void CpuBands::finish_tile(std::size_t index, Span steps) {
   Strip& strip = strips_[index];
   strip.step = steps.end;
-  strip.published = steps.end == last_step(strip) ? table_.columns
- : std::max<Index>(0, steps.end - (last_step(strip) - strip.columns.end));
+  strip.published = steps.end == last_step(strip)
+                        ? table_.columns
+                        : std::max<Index>(0, steps.end - (last_step(strip) - strip.columns.end));
   if (strip.rows.end == run_.shares[strip.band].cells.rows.end) {
     progress_.publish(strip.band, strip.published);
   } else {

@@ -84,8 +84,8 @@ void DeviceBands::open(std::size_t index) {
   const auto operand = [&](Part which) { return DeviceOperand(channel_, run_.host, which, cells); };
   const DeviceOperand row_input = operand(Part::row_input);
   const DeviceOperand left_edge = operand(Part::left_edge);
-  Band& band = band_.emplace(Band{index, kernel, strips, steps, least, most,
-                                  operand(Part::cell_input), operand(Part::cell_output), operand(Part::mark_rows),
+  Band& band = band_.emplace(Band{index, kernel, strips, steps, least, most, operand(Part::cell_input),
+                                  operand(Part::cell_output), operand(Part::mark_rows),
                                   operand(Part::mark_columns), common_});
   band.tile.table.left_edge = left_edge.window();
   band.tile.table.marks.rows = band.mark_rows.window();
@@ -132,7 +132,8 @@ void DeviceBands::launch(Span panel) {
   StripTile& tile = band_->tile;
   const auto count_strips = [&](auto holds) {
     const auto all = std::views::iota(Index{0}, band.strips);
-    return std::ranges::partition_point(all, [&](Index s) { return holds(steps_of(tile.rows, band.kernel, s)); }) -
+    return std::ranges::partition_point(all,
+                                        [&](Index s) { return holds(steps_of(tile.rows, band.kernel, s)); }) -
            all.begin();
   };
   tile.steps = panel;
@@ -143,11 +144,11 @@ void DeviceBands::launch(Span panel) {
 
   if (run_.kernels.reads_above) {
     const Span top = panel.within(columns_of(tile.rows, band.kernel, 0));
-    channel_.upload(
-        copy_between(device_edge, host_edge, {{0, 1}, top}, run_.kernels.edge_bytes));
+    channel_.upload(copy_between(device_edge, host_edge, {{0, 1}, top}, run_.kernels.edge_bytes));
   }
   each_group([&](Span rows, Span strips) {
-    band.cell_input.upload({rows, panel.shifted(-strips.first * tile.stagger).within(tile.table.columns_of(rows))});
+    band.cell_input.upload(
+        {rows, panel.shifted(-strips.first * tile.stagger).within(tile.table.columns_of(rows))});
   });
 
   channel_.zero(tile.ticket, sizeof(unsigned));
@@ -168,8 +169,10 @@ void DeviceBands::launch(Span panel) {
   channel_.submit();
   const double part = static_cast<double>(panel.size()) / static_cast<double>(band.steps.size());
   in_flight_.push_back(
-      {panel.end == band.steps.end ? run_.problem.columns : std::min(bottom.end, columns_done(panel.end, band.strips - 1)),
-       static_cast<Index>(part * static_cast<double>(cells_in(run_.problem, run_.shares[band.index].cells)))});
+      {panel.end == band.steps.end ? run_.problem.columns
+                                   : std::min(bottom.end, columns_done(panel.end, band.strips - 1)),
+       static_cast<Index>(part *
+                          static_cast<double>(cells_in(run_.problem, run_.shares[band.index].cells)))});
 }
 
 // A panel leans, and a copy is a rectangle. So per-cell data moves in groups of strips, each leaning about as
@@ -196,7 +199,8 @@ Span DeviceBands::columns_of(Span band_rows, const Kernel& kernel, Index strip) 
 Span DeviceBands::steps_of(Span band_rows, const Kernel& kernel, Index strip) const {
   const Span columns = columns_of(band_rows, kernel, strip);
   const Index lag = strip_lag(kernel.lanes, run_.kernels.lean(), kernel.height);
-  return Span{columns.first, round_up(columns.end + lag, gpu_warp)}.shifted(strip * stagger_of(run_.kernels, kernel));
+  return Span{columns.first, round_up(columns.end + lag, gpu_warp)}.shifted(strip *
+                                                                            stagger_of(run_.kernels, kernel));
 }
 
 // The columns that all rows of a strip have finished before one of the band's steps.

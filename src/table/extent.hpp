@@ -17,7 +17,8 @@ inline Rectangle whole_table(const Problem& problem) { return {{0, problem.rows}
 
 /// See Table. Where every cell is kept, those outside a band have to be written too.
 inline Span diagonals_of(const Problem& problem) {
-  return problem.band && !problem.cell_output ? problem.band->near(0) : Span{-problem.rows, problem.columns + 1};
+  return problem.band && !problem.cell_output ? problem.band->near(0)
+                                              : Span{-problem.rows, problem.columns + 1};
 }
 
 /// About how many of so many columns a row sweeps.

@@ -130,7 +130,8 @@ const Kernel& Model::kernel(const Worker& worker, Index rows) const {
   if (!worker.is_gpu()) return kernels.cpu[static_cast<std::size_t>(runtime_.cpu().isa())];
   return *std::ranges::min_element(kernels.cuda, {}, [&](const Kernel& shape) {
     // Only a strip's last row can be a checkpoint.
-    const bool is_too_high = kernels.in_strips && problem_.mark_shift != 0 && shape.height > Index{1} << problem_.mark_shift;
+    const bool is_too_high =
+        kernels.in_strips && problem_.mark_shift != 0 && shape.height > Index{1} << problem_.mark_shift;
     return is_too_high ? highest<double> : gpu_seconds(worker, shape, rows, problem_.columns);
   });
 }

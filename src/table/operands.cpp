@@ -43,7 +43,8 @@ Window window_for(const Operand& operand, void* memory, Rectangle elements) {
   Window window{memory, operand.transposed ? 1 : elements.columns.size(), elements.rows.first,
                 elements.columns.first, operand.transposed ? elements.rows.size() : 1};
   const auto reverse = [&](Index count, Index& distance) {
-    window.data = static_cast<char*>(window.data) + std::max<Index>(count - 1, 0) * distance * operand.element_bytes;
+    window.data =
+        static_cast<char*>(window.data) + std::max<Index>(count - 1, 0) * distance * operand.element_bytes;
     distance = -distance;
   };
   if (operand.stride < 0) reverse(elements.rows.size(), window.stride);
@@ -72,11 +73,14 @@ Copy copy_between(const Window& to, const Window& from, Rectangle elements, Inde
   const auto lowest_address = [&](const Window& window) {
     const Index row = window.stride < 0 ? elements.rows.end - 1 : elements.rows.first;
     const Index column = window.step < 0 ? elements.columns.end - 1 : elements.columns.first;
-    const Index offset = (row - window.first_row) * window.stride + (column - window.first_column) * window.step;
+    const Index offset =
+        (row - window.first_row) * window.stride + (column - window.first_column) * window.step;
     return static_cast<char*>(window.data) + offset * element_bytes;
   };
   const bool by_rows = std::abs(to.step) == 1 && std::abs(from.step) == 1;
-  const auto pitch = [&](const Window& window) { return std::abs(by_rows ? window.stride : window.step) * element_bytes; };
+  const auto pitch = [&](const Window& window) {
+    return std::abs(by_rows ? window.stride : window.step) * element_bytes;
+  };
   return {lowest_address(to),
           lowest_address(from),
           (by_rows ? elements.columns : elements.rows).size() * element_bytes,
@@ -155,7 +159,8 @@ DeviceOperand::DeviceOperand(Channel& channel, const HostOperands& host, Part pa
 }
 
 void DeviceOperand::move_to(Index first_row) {
-  if (channel_ != nullptr) window_.first_row = elements_for(*problem_, part_, {{first_row, first_row}, {}}).rows.first;
+  if (channel_ != nullptr)
+    window_.first_row = elements_for(*problem_, part_, {{first_row, first_row}, {}}).rows.first;
 }
 
 void DeviceOperand::upload(Rectangle cells) const {

@@ -12,8 +12,9 @@ namespace yoke::detail {
 
 /// The operands that kernels use.
 enum class Part { row_input, column_input, cell_input, cell_output, left_edge, mark_rows, mark_columns };
-inline constexpr std::array all_parts{Part::row_input, Part::column_input, Part::cell_input, Part::cell_output,
-                                      Part::left_edge, Part::mark_rows,    Part::mark_columns};
+inline constexpr std::array all_parts{Part::row_input,   Part::column_input, Part::cell_input,
+                                      Part::cell_output, Part::left_edge,    Part::mark_rows,
+                                      Part::mark_columns};
 
 const Operand& operand_of(const Problem& problem, Part part);
 

@@ -98,7 +98,8 @@ struct MarkBytes {
 MarkBytes mark_bytes(const Problem& problem, Index columns) {
   const Index mark_row = problem.mark_rows.element_bytes * columns;
   return {divide_up(mark_row, Index{1} << problem.mark_shift) +
-              problem.mark_columns.rows * problem.mark_columns.element_bytes + problem.left_edge.element_bytes,
+              problem.mark_columns.rows * problem.mark_columns.element_bytes +
+              problem.left_edge.element_bytes,
           mark_row};
 }
 
@@ -111,7 +112,8 @@ Index most_band_rows(const Model& model, const Problem& problem, const Worker& w
   const MarkBytes marks = mark_bytes(problem, problem.columns);
   return rows_that_fit(
       worker, problem.rows,
-      worker.traffic * problem.columns + problem.row_input.element_bytes + divide_up(strip, kernel.height) + marks.per_row,
+      worker.traffic * problem.columns + problem.row_input.element_bytes + divide_up(strip, kernel.height) +
+          marks.per_row,
       (edge + relay + problem.column_input.element_bytes) * problem.columns + strip + marks.fixed);
 }
 
@@ -200,7 +202,8 @@ Plan plan_ranges(const Model& model, const Problem& problem, std::vector<Worker>
     rows = rows_that_fit(
         worker, rows, 2 * (worker.traffic * width + problem.row_input.element_bytes) + marks.per_row,
         (2 * (edge + (worker.is_gpu() ? relay_bytes(edge) : 0)) + problem.column_input.element_bytes + 1) *
-            width + marks.fixed);
+                width +
+            marks.fixed);
   }
   if (rows > 64 && rows < problem.rows) rows -= rows % 64;  // whole blocks for the kernels
   return plan;

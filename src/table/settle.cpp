@@ -116,8 +116,9 @@ void turn(Operand& operand, Sweep sweep) {
 Band checked_band(Index radius, Index rows, Index columns) {
   if (radius < 0) throw Error("solve: a band's radius cannot be negative");
   if (rows + columns >= Band::most_sides) {
-    throw Error(fmt::format("solve: a table with a band cannot have {} x {} cells: the sum of its sides must be under {}",
-                            rows, columns, Band::most_sides));
+    throw Error(fmt::format(
+        "solve: a table with a band cannot have {} x {} cells: the sum of its sides must be under {}", rows,
+        columns, Band::most_sides));
   }
   return Band::around(radius, rows, columns);
 }
@@ -125,7 +126,8 @@ Band checked_band(Index radius, Index rows, Index columns) {
 Frame settle(Problem& problem, std::optional<Index> band_radius) {
   settle_shape(problem);
   const Sweep sweep = problem.kernels->sweep;
-  for (Operand* operand : {&problem.row_input, &problem.column_input, &problem.cell_input, &problem.cell_output})
+  for (Operand* operand :
+       {&problem.row_input, &problem.column_input, &problem.cell_input, &problem.cell_output})
     turn(*operand, sweep);
   if (sweep.transposed) {
     std::swap(problem.row_input, problem.column_input);

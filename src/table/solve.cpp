@@ -71,7 +71,8 @@ Outcome solve(const Context& context, const Problem& problem, void* last) {
 }
 
 std::optional<std::string> reason_for_cpu(const Context& context, const Problem& problem) {
-  if (context.schedule() != Schedule::strips || !problem.row_input.location.is_host() || !problem.column_input.location.is_host())
+  if (context.schedule() != Schedule::strips || !problem.row_input.location.is_host() ||
+      !problem.column_input.location.is_host())
     return std::nullopt;
   if (context.device() == Device::gpu || context.device() == Device::hybrid) return std::nullopt;
   Choice choice = Chooser(context, problem).choose(context.device());

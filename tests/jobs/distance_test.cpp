@@ -56,7 +56,8 @@ TEST_P(Distance, ManyPairsKeepTheirOrder) {
   }
   for (const Device device : {context().device(), Device::automatic}) {
     std::vector<Index> found;
-    const Report report = distances(context().on(device), zipped(a, b), [&](const PairDistance& pair) { found.push_back(pair.distance); });
+    const Report report = distances(context().on(device), zipped(a, b),
+                                    [&](const PairDistance& pair) { found.push_back(pair.distance); });
     EXPECT_TRUE(same(found, expected));
     if (device != Device::automatic) expect_forced_devices(report, cells, 2);
   }

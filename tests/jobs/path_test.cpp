@@ -49,7 +49,8 @@ class CheapestPath : public OnEachBackEnd {
       const PathResult<Sum> found = cheapest_path(context(), costs);
       EXPECT_EQ(found.cost, expected.cost);
       EXPECT_TRUE(same(found.columns, expected.columns));
-      EXPECT_TRUE(same(cheapest_path(context(), costs, {.memory_bytes = 40 * shape.columns}).columns, expected.columns));
+      EXPECT_TRUE(same(cheapest_path(context(), costs, {.memory_bytes = 40 * shape.columns}).columns,
+                       expected.columns));
       expect_forced_devices(found.report, shape.cells() * (sizeof(Cost) == 8 ? 2 : 1), shape.columns);
 
       const PathResult<Sum> bare = cheapest_path(context(), costs, {.cost_only = true});
@@ -66,7 +67,9 @@ class CheapestPath : public OnEachBackEnd {
 YOKE_ON_EACH_BACK_END(CheapestPath);
 
 TEST_P(CheapestPath, BytesWithManyTies) { check<std::int64_t, std::uint8_t>(0, 3); }
-TEST_P(CheapestPath, SumsBeyond32Bits) { check<std::int64_t, std::int32_t>(2'000'000'000, highest<std::int32_t>); }
+TEST_P(CheapestPath, SumsBeyond32Bits) {
+  check<std::int64_t, std::int32_t>(2'000'000'000, highest<std::int32_t>);
+}
 TEST_P(CheapestPath, NegativeCosts) { check<std::int64_t, std::int64_t>(-(Index{1} << 50), Index{1} << 50); }
 TEST_P(CheapestPath, Doubles) { check<double, double>(-(Index{1} << 60), Index{1} << 60); }
 

@@ -65,7 +65,8 @@ TEST(Progress, RisesToOneAcrossTheStepsOfAJob) {
   const Ragged<char32_t> a(std::vector(3, jobs.a));
   const Ragged<char32_t> b(std::vector(3, jobs.b));
   const std::vector<std::function<void()>> calls{
-      [&] { jobs.run(0, context); }, [&] { jobs.run(1, context); }, [&] { distances(context, zipped(a, b), [](const PairDistance&) {}); },
+      [&] { jobs.run(0, context); }, [&] { jobs.run(1, context); },
+      [&] { distances(context, zipped(a, b), [](const PairDistance&) {}); },
       [&] { cheapest_path(context, as_matrix(costs, {300, 1000})); }};
   for (const auto& call : calls) {
     told.clear();

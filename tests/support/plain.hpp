@@ -90,7 +90,8 @@ class PlainTable {
   bool is_in_band(Index row, Index column) const {
     const Index diagonal = flipped_column(column) - flipped_row(row);
     const Index last = shape_.columns - shape_.rows;
-    return !radius_ || (std::min<Index>(last, 0) - *radius_ <= diagonal && diagonal <= std::max<Index>(last, 0) + *radius_);
+    return !radius_ || (std::min<Index>(last, 0) - *radius_ <= diagonal &&
+                        diagonal <= std::max<Index>(last, 0) + *radius_);
   }
   Index band_cells() const {
     Index count = 0;
@@ -99,7 +100,9 @@ class PlainTable {
   }
 
   const Cell& cell(Index row, Index column) const { return cells_[place(row, column)]; }
-  At at(Index row, Index column) const { return {recurrence_, &cell(row, column), shape_.columns + 4, row, column}; }
+  At at(Index row, Index column) const {
+    return {recurrence_, &cell(row, column), shape_.columns + 4, row, column};
+  }
   Index last_row_index() const { return flipped_row(shape_.rows - 1); }
   Index last_column_index() const { return flipped_column(shape_.columns - 1); }
 
@@ -107,7 +110,8 @@ class PlainTable {
 
   auto last_row() const {
     std::vector<decltype(last())> row;
-    for (Index j = 0; j < shape_.columns; ++j) row.push_back(test::south_of(recurrence_, cell(last_row_index(), j)));
+    for (Index j = 0; j < shape_.columns; ++j)
+      row.push_back(test::south_of(recurrence_, cell(last_row_index(), j)));
     return row;
   }
 

@@ -29,7 +29,8 @@ TEST(Band, CostsOnlyItsOwnCells) {
   const Context context({.device = Device::cpu});
   const std::vector<std::uint8_t> x(2'000'000);
   const std::vector<std::uint16_t> y(x.size());
-  const Report report = solve(context, AntiDiagonal{}, keep_min(LowBits{}), columns(y), rows(x), band(2)).report;
+  const Report report =
+      solve(context, AntiDiagonal{}, keep_min(LowBits{}), columns(y), rows(x), band(2)).report;
   EXPECT_EQ(report.work_on(DeviceKind::cpu), 5 * std::ssize(x) - 6);
 }
 

@@ -23,8 +23,10 @@ Places places(Index a_count, Index b_count, auto is_pair) {
   return list;
 }
 
-Report count_pairs(const Context& context, const Pairs<Value>& pairs, const std::function<void()>& each = [] {}) {
-  return solve_batch(context, AntiDiagonal{}, pairs, [&](const auto& /*pair*/) { each(); }, keep_min(LowBits{}));
+Report count_pairs(
+    const Context& context, const Pairs<Value>& pairs, const std::function<void()>& each = [] {}) {
+  return solve_batch(
+      context, AntiDiagonal{}, pairs, [&](const auto& /*pair*/) { each(); }, keep_min(LowBits{}));
 }
 
 }  // namespace
@@ -32,11 +34,13 @@ Report count_pairs(const Context& context, const Pairs<Value>& pairs, const std:
 class Batches : public OnEachBackEnd {
  protected:
   template <class Recurrence, class... Band>
-  void check(const Pairs<Value>& pairs, const Ragged<Value>& a, const Ragged<Value>& b, const Places& expected, Band... radius) const {
+  void check(const Pairs<Value>& pairs, const Ragged<Value>& a, const Ragged<Value>& b,
+             const Places& expected, Band... radius) const {
     std::vector<PairSolution<std::uint32_t, int>> found;
     const Recurrence rule;
-    const Report report = solve_batch(context(), rule, pairs, [&](const auto& pair) { found.push_back(pair); },
-                                      keep_min(LowBits{}), band(radius)...);
+    const Report report = solve_batch(
+        context(), rule, pairs, [&](const auto& pair) { found.push_back(pair); }, keep_min(LowBits{}),
+        band(radius)...);
     ASSERT_EQ(found.size(), expected.size());
     Index cell_count = 0;
     for (std::size_t k = 0; k < found.size() && !HasFailure(); ++k) {
@@ -45,7 +49,9 @@ class Batches : public OnEachBackEnd {
       const Shape shape{x.size, y.size};
       SCOPED_TRACE("pair " + std::to_string(k) + " of " + shape.name());
       const PlainTable plain(
-          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x.data[i], y.data[j]); }, radius...);
+          rule, shape,
+          [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x.data[i], y.data[j]); },
+          radius...);
       EXPECT_EQ(found[k].last, plain.last());
       expect_best(found[k].best, plain, false);
       cell_count += plain.band_cells();
@@ -79,11 +85,13 @@ YOKE_ON_EACH_DEVICE_SET(Batches);
 TEST_P(Batches, Zipped) { check_lengths<AntiDiagonal>(); }
 
 TEST_P(Batches, Backward) {
-  for (const Index radius : {0, 20, 5000}) check_lengths<Mixer<east, offset(2, 0), offset(0, 2), south_east>>(radius);
+  for (const Index radius : {0, 20, 5000})
+    check_lengths<Mixer<east, offset(2, 0), offset(0, 2), south_east>>(radius);
 }
 
 TEST_P(Batches, LeaningByColumns) {
-  for (const Index radius : {1, 5000}) check_lengths<Mixer<north_west, offset(2, -1), offset(-1, -2)>>(radius);
+  for (const Index radius : {1, 5000})
+    check_lengths<Mixer<north_west, offset(2, -1), offset(-1, -2)>>(radius);
 }
 
 TEST_P(Batches, AcrossAndWithin) {
@@ -140,15 +148,21 @@ TEST(Batch, FinishesOnTheCpuIfAGpuFails) {
 
 TEST(Batch, RefusesListsThatMakeNoSense) {
   const Context context({.device = Device::cpu});
-  const auto refusal = [](const char* text) { return testing::ThrowsMessage<Error>(testing::HasSubstr(text)); };
+  const auto refusal = [](const char* text) {
+    return testing::ThrowsMessage<Error>(testing::HasSubstr(text));
+  };
   const std::vector<Value> values(10);
-  const auto with_starts = [&](std::vector<Index> starts) { count_pairs(context, within(RaggedView<Value>{values, starts})); };
+  const auto with_starts = [&](std::vector<Index> starts) {
+    count_pairs(context, within(RaggedView<Value>{values, starts}));
+  };
   EXPECT_THAT([&] { with_starts({0, 5, 11}); }, refusal("starts from 0 to 11, but 10 values"));
   EXPECT_THAT([&] { with_starts({-1, 5, 10}); }, refusal("starts from -1"));
   EXPECT_THAT([&] { with_starts({0, 7, 5, 10}); }, refusal("starts that fall, at place 2"));
-  EXPECT_THAT([&] { count_pairs(context, zipped(MatrixView(values.data(), 2, 5), MatrixView(values.data(), 5, 2))); },
-              refusal("2 and 5 sequences"));
-  EXPECT_THAT([&] { count_pairs(context, within(MatrixView(values.data(), 2, 5, 4))); }, refusal("a stride of 4"));
+  EXPECT_THAT(
+      [&] { count_pairs(context, zipped(MatrixView(values.data(), 2, 5), MatrixView(values.data(), 5, 2))); },
+      refusal("2 and 5 sequences"));
+  EXPECT_THAT([&] { count_pairs(context, within(MatrixView(values.data(), 2, 5, 4))); },
+              refusal("a stride of 4"));
 }
 
 }  // namespace yoke::test

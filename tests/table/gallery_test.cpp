@@ -29,12 +29,14 @@ std::vector<float> best_sums(MatrixView<const float> values, Index starts, auto 
 
 double plain_likelihood(View<const char> x, View<const char> y) {
   const PairHmm model;
-  Matrix<double> m(x.size + 1, y.size + 1, 0), down(x.size + 1, y.size + 1, 0), right(x.size + 1, y.size + 1, 0);
+  Matrix<double> m(x.size + 1, y.size + 1, 0), down(x.size + 1, y.size + 1, 0),
+      right(x.size + 1, y.size + 1, 0);
   m(0, 0) = 1;
   for (Index i = 1; i <= x.size; ++i) {
     for (Index j = 1; j <= y.size; ++j) {
       m(i, j) = (x.data[i - 1] == y.data[j - 1] ? model.same : model.different) *
-                ((1 - 2 * model.open) * m(i - 1, j - 1) + (1 - model.extend) * (down(i - 1, j - 1) + right(i - 1, j - 1)));
+                ((1 - 2 * model.open) * m(i - 1, j - 1) +
+                 (1 - model.extend) * (down(i - 1, j - 1) + right(i - 1, j - 1)));
       down(i, j) = model.alone * (model.open * m(i - 1, j) + model.extend * down(i - 1, j));
       right(i, j) = model.alone * (model.open * m(i, j - 1) + model.extend * right(i, j - 1));
     }
@@ -51,7 +53,8 @@ TEST_P(Gallery, Frechet) {
   EXPECT_EQ(frechet_distance(context(), {{0, 0}, {4, 0}, {8, 0}}, {{0, 1}, {8, 3}}), std::sqrt(17.0F));
   const auto curve = [](Index count, unsigned seed) {
     std::vector<Point> points;
-    for (const float y : random_values<float>(count, seed, 0, 400)) points.push_back({float(points.size()) / float(count) * 900, y});
+    for (const float y : random_values<float>(count, seed, 0, 400))
+      points.push_back({float(points.size()) / float(count) * 900, y});
     return points;
   };
   const std::vector<Point> p = curve(700, 1), q = curve(1100, 2);
@@ -84,7 +87,8 @@ TEST_P(Gallery, ForcedAlignment) {
     auto values = random_values<float>(shape.cells(), 2, -9, 0);
     const MatrixView<const float> scores = as_matrix(values, shape);
     const auto may_step = [&](Index s, Index width) {
-      return width < 2 || (width == 2 && s % 2 == 1 && text[std::size_t(s / 2)] != text[std::size_t(s / 2 - 1)]);
+      return width < 2 ||
+             (width == 2 && s % 2 == 1 && text[std::size_t(s / 2)] != text[std::size_t(s / 2 - 1)]);
     };
     const std::vector<float> ends = best_sums(scores, 2, may_step);
     const float best = std::max(ends.back(), ends[ends.size() - (text.empty() ? 1 : 2)]);
@@ -130,7 +134,8 @@ TEST_P(Gallery, Chamfer) {
     for (Index k = 0; k < shape.cells(); ++k) {
       const Index down = std::abs(k / shape.columns - place / shape.columns);
       const Index right = std::abs(k % shape.columns - place % shape.columns);
-      expected[std::size_t(k)] = std::min(expected[std::size_t(k)], int(3 * std::max(down, right) + std::min(down, right)));
+      expected[std::size_t(k)] =
+          std::min(expected[std::size_t(k)], int(3 * std::max(down, right) + std::min(down, right)));
     }
   }
   const Matrix<int> found = chamfer_distances(context(), marks);

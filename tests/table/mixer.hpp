@@ -35,7 +35,8 @@ struct Mixer {
     const Cell dice = (cell + (*this)(at, inputs...) + Cell(part)) >> 7;
     if (starts_rarely && dice % 1024 == 0) return path_start;
     std::size_t choice = dice % places.size();
-    for (std::size_t k = 0; k < places.size() && values[choice] == outside(); ++k) choice = (choice + 1) % places.size();
+    for (std::size_t k = 0; k < places.size() && values[choice] == outside(); ++k)
+      choice = (choice + 1) % places.size();
     return came_from(places[choice], static_cast<int>(dice >> 8 & 3));
   }
 };
@@ -121,13 +122,17 @@ class Conformance : public OnEachBackEnd {
       const auto y = random_values<std::uint32_t>(shape.columns, 2, 0, 1 << 30);
       auto input = random_values<std::uint32_t>(shape.cells(), 3, 0, 1 << 30);
       const Recurrence rule;
-      const PlainTable plain(rule, shape, [&](const auto& at, std::size_t i, std::size_t j) {
-        return rule(at, x[i], y[j], input[i * y.size() + j]);
-      }, radius...);
+      const PlainTable plain(
+          rule, shape,
+          [&](const auto& at, std::size_t i, std::size_t j) {
+            return rule(at, x[i], y[j], input[i * y.size() + j]);
+          },
+          radius...);
 
       std::vector<std::uint32_t> output(input.size());
-      const auto solution = solve_like(plain, shape, rows(x), columns(y), cells(as_matrix(input, shape)),
-                keep_cells(as_matrix(output, shape)), keep_max(LowBits{}), band(radius)...);
+      const auto solution =
+          solve_like(plain, shape, rows(x), columns(y), cells(as_matrix(input, shape)),
+                     keep_cells(as_matrix(output, shape)), keep_max(LowBits{}), band(radius)...);
       ASSERT_TRUE(same(output, plain.projected(std::identity()), shape.columns));
       expect_best(solution.best, plain, true);
     }
@@ -142,15 +147,17 @@ class Conformance : public OnEachBackEnd {
       const auto y = random_values<std::uint16_t>(shape.columns, 2, 0, 65535);
       const Recurrence rule;
       const PlainTable plain(
-          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); }, radius...);
-      expect_best(solve_like(plain, shape, keep_min(LowBits{}), columns(y), rows(x), band(radius)...).best, plain, false);
+          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); },
+          radius...);
+      expect_best(solve_like(plain, shape, keep_min(LowBits{}), columns(y), rows(x), band(radius)...).best,
+                  plain, false);
       if (HasFailure()) return;
     }
   }
 };
 
 /// Every neighbour that a sweep from the top left can read.
-using Widest = Mixer<west, offset(0, -2), offset(-1, -2), north_west, north, north_east, offset(-1, 2), offset(-2, -2),
-                     offset(-2, -1), offset(-2, 0), offset(-2, 1), offset(-2, 2)>;
+using Widest = Mixer<west, offset(0, -2), offset(-1, -2), north_west, north, north_east, offset(-1, 2),
+                     offset(-2, -2), offset(-2, -1), offset(-2, 0), offset(-2, 1), offset(-2, 2)>;
 
 }  // namespace yoke::test

@@ -55,10 +55,14 @@ class NarrowCells : public OnEachBackEnd {
     Index count = 0, narrow_count = 0;
     const auto check = [&](const auto& pair) {
       const View<const int> x = a[pair.a], y = b[pair.b];
-      const PlainTable plain(rule, {x.size, y.size}, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x.data[i], y.data[j]); });
+      const PlainTable plain(rule, {x.size, y.size}, [&](const auto& at, std::size_t i, std::size_t j) {
+        return rule(at, x.data[i], y.data[j]);
+      });
       const auto [row, column] = plain.best(Score{}, true);
-      EXPECT_EQ(std::pair(pair.last.score, pair.last.gap), std::pair(plain.last().score, plain.last().gap)) << pair.a;
-      EXPECT_EQ(pair.best, (Best<int>{row < 0 ? lowest<int> : plain.cell(row, column).score, row, column})) << pair.a;
+      EXPECT_EQ(std::pair(pair.last.score, pair.last.gap), std::pair(plain.last().score, plain.last().gap))
+          << pair.a;
+      EXPECT_EQ(pair.best, (Best<int>{row < 0 ? lowest<int> : plain.cell(row, column).score, row, column}))
+          << pair.a;
       EXPECT_FALSE(pair.is_narrow && pair.best.value + 300 > 32767);
       narrow_count += pair.is_narrow;
       ++count;
@@ -71,8 +75,12 @@ class NarrowCells : public OnEachBackEnd {
 YOKE_ON_EACH_DEVICE_SET(NarrowCells);
 
 TEST_P(NarrowCells, BatchesOfAnyLengths) {
-  EXPECT_GT(check_local(random_list<int>(lengths(600, 1, 0, 70), 1, 3), random_list<int>(lengths(600, 2, 0, 70), 1000, 3)), 500);
-  EXPECT_GT(check_local(random_list<int>(lengths(41, 3, 1, 700), 1, 5), random_list<int>(lengths(41, 4, 1, 300), 1000, 5)), 30);
+  EXPECT_GT(check_local(random_list<int>(lengths(600, 1, 0, 70), 1, 3),
+                        random_list<int>(lengths(600, 2, 0, 70), 1000, 3)),
+            500);
+  EXPECT_GT(check_local(random_list<int>(lengths(41, 3, 1, 700), 1, 5),
+                        random_list<int>(lengths(41, 4, 1, 300), 1000, 5)),
+            30);
 }
 
 // 108 x 300 + 67 is the most that leaves room for one more step.
@@ -84,7 +92,8 @@ TEST_P(NarrowCells, ScoresNearTheLimitAreComputedAgain) {
     list.push_back(letters);
   }
   const Index count = check_local(list, list);
-  EXPECT_TRUE(is_real_gpu() ? count >= 34 && count <= 68 : count == 68) << count;  // a GPU's packed partner may overflow
+  EXPECT_TRUE(is_real_gpu() ? count >= 34 && count <= 68 : count == 68)
+      << count;  // a GPU's packed partner may overflow
 }
 
 TEST_P(NarrowCells, InputsThatDoNotFitAreWide) {
@@ -123,21 +132,37 @@ TEST_P(NarrowCells, SingleTables) {
     for (const int letters : {3, 9}) {
       const auto x = random_values<int>(shape.rows, 1, letters == 3 ? 3 : 0, letters);
       const auto y = random_values<int>(shape.columns, 2, letters == 3 ? 3 : 0, letters);
-      const PlainTable plain(rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); });
+      const PlainTable plain(
+          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); });
       const auto [row, column] = plain.best(Score{}, true);
       const auto solution = solve(context(), rule, rows(x), columns(y), keep_max(Score{}), narrow());
-      EXPECT_EQ(std::pair(solution.last.score, solution.last.gap), std::pair(plain.last().score, plain.last().gap)) << shape.name();
-      EXPECT_EQ(solution.best, (Best<int>{row < 0 ? lowest<int> : plain.cell(row, column).score, row, column})) << shape.name();
-      EXPECT_EQ(solution.is_narrow, is_cpu() && row >= 0 && solution.best.value + 300 <= 32'767) << shape.name();
+      EXPECT_EQ(std::pair(solution.last.score, solution.last.gap),
+                std::pair(plain.last().score, plain.last().gap))
+          << shape.name();
+      EXPECT_EQ(solution.best,
+                (Best<int>{row < 0 ? lowest<int> : plain.cell(row, column).score, row, column}))
+          << shape.name();
+      EXPECT_EQ(solution.is_narrow, is_cpu() && row >= 0 && solution.best.value + 300 <= 32'767)
+          << shape.name();
     }
   }
 }
 
 TEST(Halves, AgreeWithPlainNumbersUnlessTheLowOneOverflows) {
   const auto all = []<class N>(N a, N b) {
-    return std::array<N, 13>{a + b, a - b, -a, a - 32'767, a * b, yoke::min(a, b), yoke::max(a, b), where(a == b, -7, 9),
-                      where(a != b, 9, -7), where(a < b, a, b), where(a <= b && a > -2, a, b), where(a > b || b >= 1, -1, -32'768),
-                      where(!(a >= b), a, N(5))};
+    return std::array<N, 13>{a + b,
+                             a - b,
+                             -a,
+                             a - 32'767,
+                             a * b,
+                             yoke::min(a, b),
+                             yoke::max(a, b),
+                             where(a == b, -7, 9),
+                             where(a != b, 9, -7),
+                             where(a < b, a, b),
+                             where(a <= b && a > -2, a, b),
+                             where(a > b || b >= 1, -1, -32'768),
+                             where(!(a >= b), a, N(5))};
   };
   const std::array values{-32'768, -32'767, -1, 0, 1, 255, 256, 32'767};
   for (std::size_t k = 0; k < 4096; ++k) {

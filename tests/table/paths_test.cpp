@@ -17,9 +17,9 @@ std::optional<Path> plain_path(const PlainTable<Recurrence>& plain, PathStep at,
 }
 
 // Either side of a patch and of a grid's square, thin, and large enough for three levels.
-const std::vector<Shape> path_shapes{{0, 0},     {0, 5},    {5, 0},    {1, 1},     {3, 7},     {64, 64},
-                                     {65, 63},   {63, 66},  {128, 128}, {129, 257}, {1, 3000}, {3000, 1},
-                                     {2100, 3},  {70, 8300}, {513, 1023}, {4200, 1100}};
+const std::vector<Shape> path_shapes{{0, 0},    {0, 5},     {5, 0},      {1, 1},      {3, 7},    {64, 64},
+                                     {65, 63},  {63, 66},   {128, 128},  {129, 257},  {1, 3000}, {3000, 1},
+                                     {2100, 3}, {70, 8300}, {513, 1023}, {4200, 1100}};
 
 // The budget that the error names.
 Index least_budget(auto solve_within) {
@@ -46,11 +46,13 @@ class Paths : public OnEachBackEnd {
       const auto y = random_values<std::uint16_t>(shape.columns, 2, 0, 65535);
       const Recurrence rule;
       const PlainTable plain(
-          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); }, radius...);
-      const auto expected = plain_path(plain, {plain.last_row_index(), plain.last_column_index(), 2}, [&](PathStep at) {
-        return rule.origin(plain.at(at.row, at.column), plain.cell(at.row, at.column), at.part,
-                           x[std::size_t(at.row)], y[std::size_t(at.column)]);
-      });
+          rule, shape, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); },
+          radius...);
+      const auto expected =
+          plain_path(plain, {plain.last_row_index(), plain.last_column_index(), 2}, [&](PathStep at) {
+            return rule.origin(plain.at(at.row, at.column), plain.cell(at.row, at.column), at.part,
+                               x[std::size_t(at.row)], y[std::size_t(at.column)]);
+          });
       const auto within = [&](Index bytes) {
         return solve(context(), rule, rows(x), columns(y), keep_path({bytes, 2}), band(radius)...);
       };
@@ -71,15 +73,21 @@ class Paths : public OnEachBackEnd {
       const auto x = random_values<std::uint32_t>(shape.rows, 1, 0, 1 << 30);
       const auto input = random_values<std::uint32_t>(shape.cells(), 3, 0, 1 << 30);
       const Recurrence rule{.starts_rarely = shape.rows % 2 == 1};
-      const auto input_at = [&](auto i, auto j) { return input[std::size_t(Index(i) * shape.columns + Index(j))]; };
+      const auto input_at = [&](auto i, auto j) {
+        return input[std::size_t(Index(i) * shape.columns + Index(j))];
+      };
       const PlainTable plain(rule, shape, [&](const auto& at, std::size_t i, std::size_t j) {
         return rule(at, x[i], input_at(i, j));
       });
       const auto [row, column] = plain.best(LowBits{}, true);
-      const auto expected = row < 0 ? std::nullopt : plain_path(plain, {row, column}, [&](PathStep at) {
-        return rule.origin(plain.at(at.row, at.column), plain.cell(at.row, at.column), at.part,
-                           x[std::size_t(at.row)], input_at(at.row, at.column));
-      });
+      const auto expected =
+          row < 0 ? std::nullopt
+                  : plain_path(
+                        plain, {row, column},
+                        [&](PathStep at) {
+                          return rule.origin(plain.at(at.row, at.column), plain.cell(at.row, at.column),
+                                             at.part, x[std::size_t(at.row)], input_at(at.row, at.column));
+                        });
       const auto placed_x = placed(x, home);
       const auto placed_input = placed(input, home);
       std::vector<std::uint32_t> output(input.size());
@@ -96,7 +104,9 @@ YOKE_ON_EACH_BACK_END(Paths);
 TEST_P(Paths, AntiDiagonal) { check_paths<Mixer<west, north_west, north>>(path_shapes); }
 TEST_P(Paths, ThroughManySquares) { check_paths<Mixer<west, north_west, north>>({{4500, 4300}}); }
 TEST_P(Paths, InRanges) { check_paths<Mixer<north_west, north, north_east>>(path_shapes); }
-TEST_P(Paths, ByColumnsWithCells) { check_with_cells<Mixer<north, north_east, east, south_east>>(path_shapes); }
+TEST_P(Paths, ByColumnsWithCells) {
+  check_with_cells<Mixer<north, north_east, east, south_east>>(path_shapes);
+}
 TEST_P(Paths, UpwardInRangesWithCells) { check_with_cells<Mixer<south, south_east>>(path_shapes); }
 
 TEST_P(Paths, EveryNeighbourInABand) {

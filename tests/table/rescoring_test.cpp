@@ -46,13 +46,18 @@ YOKE_ON_EACH_DEVICE_SET(Rescoring);
 
 TEST_P(Rescoring, AnyLocalAlignment) {
   const auto property = [&] {
-    const auto letters = [](Index most) { return random_values<int>(*rc::gen::inRange<Index>(1, most), *rc::gen::arbitrary<unsigned>(), 0, 2); };
+    const auto letters = [](Index most) {
+      return random_values<int>(*rc::gen::inRange<Index>(1, most), *rc::gen::arbitrary<unsigned>(), 0, 2);
+    };
     const std::vector<int> x = letters(700), y = letters(700);
     const BandedAffine rule{*rc::gen::inRange(0, 6)};
     const Index radius = *rc::gen::element(0, 7, 100, 1000);
     const Tracing budget{.memory_bytes = *rc::gen::element(30'000, 1'000'000)};
-    const auto solution = solve(context(), rule, rows(x), columns(y), band(radius), keep_max(BestPart{}), keep_path(budget));
-    const PlainTable plain(rule, {std::ssize(x), std::ssize(y)}, [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); }, radius);
+    const auto solution =
+        solve(context(), rule, rows(x), columns(y), band(radius), keep_max(BestPart{}), keep_path(budget));
+    const PlainTable plain(
+        rule, {std::ssize(x), std::ssize(y)},
+        [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); }, radius);
 
     PathStep before = solution.path.value().start;
     int score = 0;

@@ -32,13 +32,17 @@ TEST(WideStencil, HasNoFronts) {
   const Context context = Context({.device = Device::cpu}).with_schedule(Schedule::fronts);
   const std::vector<std::uint8_t> x(3);
   const std::vector<std::uint16_t> y(3);
-  EXPECT_THROW(solve(context, Mixer<offset(0, -2), offset(-2, 2), north>{}, keep_min(LowBits{}), rows(x), columns(y)), Error);
+  EXPECT_THROW(
+      solve(context, Mixer<offset(0, -2), offset(-2, 2), north>{}, keep_min(LowBits{}), rows(x), columns(y)),
+      Error);
 }
 
 class Sweeps : public Conformance {};
 YOKE_ON_EACH_BACK_END(Sweeps);
 
-TEST_P(Sweeps, Backward) { check_every_cell<Mixer<east, south_east, south, south_west>>(Pattern::knight_move); }
+TEST_P(Sweeps, Backward) {
+  check_every_cell<Mixer<east, south_east, south, south_west>>(Pattern::knight_move);
+}
 TEST_P(Sweeps, ByColumnsFromTheTopRight) {
   check_every_cell<Mixer<north, north_east, east, south_east>>(Pattern::knight_move);
 }

@@ -86,7 +86,8 @@ namespace detail {
 template <class T>
 constexpr T extreme(bool high) {
   using Limits = stdlib::numeric_limits<T>;
-  static_assert(Limits::is_specialized, "highest and lowest are for plain numbers: with narrow(), write a constant");
+  static_assert(Limits::is_specialized,
+                "highest and lowest are for plain numbers: with narrow(), write a constant");
   if constexpr (Limits::has_infinity) {
     return high ? Limits::infinity() : -Limits::infinity();
   } else {

@@ -20,7 +20,8 @@ struct Numbers {
 
   YOKE_HD static Number get(const Cell& cell, int k) {
     Number number;
-    memcpy(static_cast<void*>(&number), reinterpret_cast<const char*>(&cell) + k * sizeof(Number), sizeof(Number));
+    memcpy(static_cast<void*>(&number), reinterpret_cast<const char*>(&cell) + k * sizeof(Number),
+           sizeof(Number));
     return number;
   }
   YOKE_HD static void set(Cell& cell, int k, Number number) {
@@ -47,12 +48,17 @@ class Narrow {
       if constexpr (Whole<T>) {
         return Narrow(where(holds, Narrow(yes).value_, Narrow(no).value_));
       } else {
-        return each_number<Narrow>(yes, no, [this](Narrow a, Narrow b) { return Narrow(where(holds, a.value_, b.value_)); });
+        return each_number<Narrow>(
+            yes, no, [this](Narrow a, Narrow b) { return Narrow(where(holds, a.value_, b.value_)); });
       }
     }
     YOKE_HD friend Condition operator!(Condition a) { return {!a.holds}; }
-    YOKE_HD friend Condition operator&&(Condition a, Condition b) { return {(int{a.holds} & int{b.holds}) != 0}; }
-    YOKE_HD friend Condition operator||(Condition a, Condition b) { return {(int{a.holds} | int{b.holds}) != 0}; }
+    YOKE_HD friend Condition operator&&(Condition a, Condition b) {
+      return {(int{a.holds} & int{b.holds}) != 0};
+    }
+    YOKE_HD friend Condition operator||(Condition a, Condition b) {
+      return {(int{a.holds} | int{b.holds}) != 0};
+    }
   };
 
   Narrow() = default;
@@ -83,14 +89,14 @@ class Narrow {
 
 // On both unsigned halves of a word. Since sm_90 each is one instruction, and neighbours fuse into DPX ones.
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-#define YOKE_PACKED(instruction, intrinsic, plain)             \
-  unsigned bits = 0;                                           \
+#define YOKE_PACKED(instruction, intrinsic, plain)               \
+  unsigned bits = 0;                                             \
   asm(instruction " %0, %1, %2;" : "=r"(bits) : "r"(a), "r"(b)); \
   return bits
 #elif defined(__CUDA_ARCH__)
 #define YOKE_PACKED(instruction, intrinsic, plain) return intrinsic(a, b)
 #else
-#define YOKE_PACKED(instruction, intrinsic, plain)                    \
+#define YOKE_PACKED(instruction, intrinsic, plain)                  \
   const auto each = [](unsigned x, unsigned y) { return (plain); }; \
   return (each(a & 0xFFFF, b & 0xFFFF) & 0xFFFF) | each(a >> 16, b >> 16) << 16
 #endif
@@ -101,8 +107,8 @@ YOKE_HD unsigned packed_max(unsigned a, unsigned b) { YOKE_PACKED("max.u16x2", _
 
 /// Two numbers of two different tables in one word, for a GPU's packed instructions.
 ///
-/// Each half is stored plus 32,768, so that the sum of two is a plain 32-bit one, which runs beside the packed
-/// instructions. The price is that a low half that overflows spoils the high half too.
+/// Each half is stored plus 32,768, so that the sum of two is a plain 32-bit one, which runs beside the
+/// packed instructions. The price is that a low half that overflows spoils the high half too.
 class Halves {
   static constexpr unsigned ones = 0x00010001, zeros = 0x80008000;
 
@@ -120,7 +126,9 @@ class Halves {
         return of_bits(Halves(at_zero).bits_ + flags * (stored(at_one) - stored(at_zero)));
       } else {
         const unsigned mask = flags * 0xFFFF;
-        return each_number<Halves>(at_one, at_zero, [mask](Halves a, Halves b) { return of_bits((a.bits_ & mask) | (b.bits_ & ~mask)); });
+        return each_number<Halves>(at_one, at_zero, [mask](Halves a, Halves b) {
+          return of_bits((a.bits_ & mask) | (b.bits_ & ~mask));
+        });
       }
     }
     YOKE_HD unsigned truth() const { return OneIsTrue ? flags : flags ^ ones; }
@@ -137,7 +145,8 @@ class Halves {
 
   Halves() = default;
   YOKE_HD constexpr Halves(Whole auto value) : bits_(stored(value) * ones) {}
-  YOKE_HD Halves(int low, int high) : bits_((static_cast<stdlib::uint16_t>(low) | static_cast<unsigned>(high) << 16) ^ zeros) {}
+  YOKE_HD Halves(int low, int high)
+      : bits_((static_cast<stdlib::uint16_t>(low) | static_cast<unsigned>(high) << 16) ^ zeros) {}
   YOKE_HD int half(int which) const { return static_cast<stdlib::int16_t>((bits_ ^ zeros) >> 16 * which); }
 
   YOKE_HD Halves lesser(Halves other) const { return of_bits(packed_min(bits_, other.bits_)); }
@@ -146,16 +155,22 @@ class Halves {
   YOKE_HD friend Halves operator+(Halves a, Halves b) { return of_bits(a.bits_ + (b.bits_ - zeros)); }
   YOKE_HD friend Halves operator-(Halves a, Halves b) { return of_bits(a.bits_ - (b.bits_ - zeros)); }
   // These are packed, so that they can fuse with a min or a max.
-  YOKE_HD friend Halves operator+(Halves a, Whole auto b) { return of_bits(packed_sum(a.bits_, Halves(b).bits_ ^ zeros)); }
+  YOKE_HD friend Halves operator+(Halves a, Whole auto b) {
+    return of_bits(packed_sum(a.bits_, Halves(b).bits_ ^ zeros));
+  }
   YOKE_HD friend Halves operator-(Halves a, Whole auto b) { return a + (0U - static_cast<unsigned>(b)); }
   YOKE_HD friend Halves operator-(Halves a) { return Halves(0) - a; }
-  YOKE_HD friend Halves operator*(Halves a, Halves b) { return {a.half(0) * b.half(0), a.half(1) * b.half(1)}; }
+  YOKE_HD friend Halves operator*(Halves a, Halves b) {
+    return {a.half(0) * b.half(0), a.half(1) * b.half(1)};
+  }
   // One fused instruction, since an input is negated once for many cells.
   YOKE_HD friend Condition<true> operator!=(Halves a, Halves b) {
     return {packed_min(packed_sum(a.bits_, packed_sum(~b.bits_, ones)), ones)};
   }
   YOKE_HD friend Condition<false> operator==(Halves a, Halves b) { return {(a != b).flags}; }
-  YOKE_HD friend Condition<true> operator<(Halves a, Halves b) { return {packed_min(a.greater(b).bits_ - a.bits_, ones)}; }
+  YOKE_HD friend Condition<true> operator<(Halves a, Halves b) {
+    return {packed_min(a.greater(b).bits_ - a.bits_, ones)};
+  }
   YOKE_HD friend Condition<true> operator>(Halves a, Halves b) { return b < a; }
   YOKE_HD friend Condition<false> operator<=(Halves a, Halves b) { return {(b < a).flags}; }
   YOKE_HD friend Condition<false> operator>=(Halves a, Halves b) { return b <= a; }
@@ -166,7 +181,9 @@ class Halves {
   }
 
  private:
-  YOKE_HD static constexpr unsigned stored(Whole auto value) { return static_cast<stdlib::uint16_t>(value) ^ 0x8000U; }
+  YOKE_HD static constexpr unsigned stored(Whole auto value) {
+    return static_cast<stdlib::uint16_t>(value) ^ 0x8000U;
+  }
   YOKE_HD static Halves of_bits(unsigned bits) {
     Halves made;
     made.bits_ = bits;

@@ -23,7 +23,9 @@ struct PairDistance {
   Index distance = 0;
 };
 
-/// Calls `sink` with the distance of each pair, as `solve_batch` does: in their order, on any thread, one at a time.
-Report distances(const Context& context, const Pairs<char32_t>& pairs, const std::function<void(const PairDistance&)>& sink);
+/// Calls `sink` with the distance of each pair, as `solve_batch` does: in their order, on any thread, one at
+/// a time.
+Report distances(const Context& context, const Pairs<char32_t>& pairs,
+                 const std::function<void(const PairDistance&)>& sink);
 
 }  // namespace yoke

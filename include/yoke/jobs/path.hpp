@@ -12,7 +12,7 @@
 namespace yoke {
 
 struct PathOptions {
-  bool cost_only = false;  ///< Leaves `columns` empty.
+  bool cost_only = false;                       ///< Leaves `columns` empty.
   Index memory_bytes = Tracing{}.memory_bytes;  ///< The most that the checkpoints of the path may take.
 };
 
@@ -26,8 +26,8 @@ struct PathResult {
 };
 
 /// The costs may be in host or GPU memory. Integer sums are exact. An infinite cost is a wall, and the
-/// result has an infinite cost and no columns if no way leads past the walls. Throws Error for a table with no cells, a NaN,
-/// minus infinity, or costs so large that a sum might overflow.
+/// result has an infinite cost and no columns if no way leads past the walls. Throws Error for a table with
+/// no cells, a NaN, minus infinity, or costs so large that a sum might overflow.
 PathResult<std::int64_t> cheapest_path(const Context& context, MatrixView<const std::uint8_t> costs,
                                        PathOptions options = {});
 PathResult<std::int64_t> cheapest_path(const Context& context, MatrixView<const std::int32_t> costs,

@@ -35,7 +35,7 @@ struct Work {
 
 /// The items for one call of a body.
 struct Chunk : Interval {
-  Stream stream = nullptr;  ///< Where a GPU body puts its work. Its GPU is the current one.
+  Stream stream = nullptr;               ///< Where a GPU body puts its work. Its GPU is the current one.
   Location location = Location::host();  ///< Whose memory the slices are in.
 };
 

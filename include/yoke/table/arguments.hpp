@@ -108,8 +108,8 @@ inline auto shape(Index row_count, Index column_count) {
   return detail::argument<detail::Role::shape>(detail::Shape{row_count, column_count});
 }
 
-/// Computes only the cells within `radius` columns of a diagonal through the table's first corner or its last,
-/// or between those two. Every other cell, of the border too, is the recurrence's `outside()`.
+/// Computes only the cells within `radius` columns of a diagonal through the table's first corner or its
+/// last, or between those two. Every other cell, of the border too, is the recurrence's `outside()`.
 inline auto band(Index radius) { return detail::argument<detail::Role::band>(radius); }
 
 /// Computes in 16 bits wherever the recurrence's `bound` allows it. The results are the same.

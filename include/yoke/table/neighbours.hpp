@@ -13,11 +13,11 @@ class Neighbours {
   YOKE_HD Neighbours(const Source& source, Index row_index, Index column_index)
       : source_(source), row_(row_index), column_(column_index) {}
 
-#define YOKE_NEIGHBOUR(name)                                                                  \
-  YOKE_HD decltype(auto) name() const {                                                       \
-    static_assert(Declared::template has<Offset::name>,                                       \
-                  "the rule reads at." #name "(): add yoke::" #name " to its Reads");         \
-    return source_.template get<Offset::name>();                                              \
+#define YOKE_NEIGHBOUR(name)                                                          \
+  YOKE_HD decltype(auto) name() const {                                               \
+    static_assert(Declared::template has<Offset::name>,                               \
+                  "the rule reads at." #name "(): add yoke::" #name " to its Reads"); \
+    return source_.template get<Offset::name>();                                      \
   }
   YOKE_NEIGHBOUR(west)
   YOKE_NEIGHBOUR(north_west)

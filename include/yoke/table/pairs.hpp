@@ -55,7 +55,8 @@ List<T> list_of(const Matrix<T>& owner) {
 
 template <class X, class Y>
 Pairs<X, Y> pairs_of(PairOrder::Kind kind, const List<X>& a, const List<Y>& b) {
-  static_assert(std::is_trivially_copyable_v<X> && std::is_trivially_copyable_v<Y>, "inputs must be trivially copyable");
+  static_assert(std::is_trivially_copyable_v<X> && std::is_trivially_copyable_v<Y>,
+                "inputs must be trivially copyable");
   return {kind, a.raw, b.raw};
 }
 

@@ -19,7 +19,9 @@ struct Origin {
 };
 
 /// From that part of a neighbour. A recurrence numbers the parts of its cell as it likes.
-constexpr Origin came_from(Offset neighbour, int part = 0) { return {Origin::Kind::neighbour, neighbour, part}; }
+constexpr Origin came_from(Offset neighbour, int part = 0) {
+  return {Origin::Kind::neighbour, neighbour, part};
+}
 /// The path starts in this cell, as a local alignment does at a zero.
 inline constexpr Origin path_start{Origin::Kind::start};
 /// No path leads to this cell.

@@ -126,8 +126,9 @@ struct Reads {
   static constexpr Sweep sweep = detail::sweep_of<Offsets...>();
   /// For yoke's own use.
   static constexpr detail::Reach reach = detail::reach_of<Offsets...>(sweep);
-  static_assert(reach.is_earlier,
-                "no sweep, by rows or by columns from any corner, meets all of these neighbours before the cell");
+  static_assert(
+      reach.is_earlier,
+      "no sweep, by rows or by columns from any corner, meets all of these neighbours before the cell");
 
   static constexpr Pattern pattern = reach.pattern();
 };

@@ -46,7 +46,8 @@ PathRequest path_request(const Argument<Role::path, Tracing, Chooser>& asked) {
     static_assert(!P::Shape::transposed, "a sweep by columns has no last row in which to end a path");
     using Line = typename P::Shape::Line;
     request.last_column = [chooser = asked.function](const void* row, Index columns) {
-      return static_cast<Index>(chooser(std::span(static_cast<const Line*>(row), static_cast<std::size_t>(columns))));
+      return static_cast<Index>(
+          chooser(std::span(static_cast<const Line*>(row), static_cast<std::size_t>(columns))));
     };
   }
   return request;
@@ -69,7 +70,8 @@ Path path_of(const P& program, Walk walk) {
 /// An input in 16 bits, or nothing if a value does not fit them.
 template <class T>
 std::optional<std::vector<Narrow>> narrowed(const T* values, Index count) {
-  if (!std::all_of(values, values + count, [](T value) { return detail::fits_narrow(value); })) return std::nullopt;
+  if (!std::all_of(values, values + count, [](T value) { return detail::fits_narrow(value); }))
+    return std::nullopt;
   return std::vector<Narrow>(values, values + count);
 }
 
@@ -103,7 +105,8 @@ auto solve_program(const Context& context, P program, Problem problem, std::opti
 template <class P>
 auto solve_narrow(const Context& context, const P& program, const Problem& problem) {
   using To = Narrowing<P, Narrow>;
-  static_assert(!P::banded && !P::traced && P::cell_traffic == 0 && given<typename P::RowInput> && given<typename P::ColumnInput>,
+  static_assert(!P::banded && !P::traced && P::cell_traffic == 0 && given<typename P::RowInput> &&
+                    given<typename P::ColumnInput>,
                 "narrow() needs rows() and columns(), and goes only with keep_max() and keep_min()");
   using X = std::conditional_t<P::Shape::transposed, typename P::ColumnInput, typename P::RowInput>;
   using Y = std::conditional_t<P::Shape::transposed, typename P::RowInput, typename P::ColumnInput>;
@@ -116,8 +119,10 @@ auto solve_narrow(const Context& context, const P& program, const Problem& probl
   P settled = program;
   detail::attach(settled, wide, std::nullopt);
   const std::optional<std::string> reason = reason_for_cpu(context, wide);
-  const auto x = reason ? detail::narrowed(static_cast<const X*>(problem.row_input.data), rows) : std::nullopt;
-  const auto y = x ? detail::narrowed(static_cast<const Y*>(problem.column_input.data), columns) : std::nullopt;
+  const auto x =
+      reason ? detail::narrowed(static_cast<const X*>(problem.row_input.data), rows) : std::nullopt;
+  const auto y =
+      x ? detail::narrowed(static_cast<const Y*>(problem.column_input.data), columns) : std::nullopt;
   if (!y) return solution;
 
   Problem copy = problem;
@@ -138,7 +143,8 @@ auto solve_narrow(const Context& context, const P& program, const Problem& probl
 }
 
 template <bool TriesNarrow, class P>
-auto solve_in_any_width(const Context& context, const P& program, const Problem& problem, std::optional<Index> band_radius) {
+auto solve_in_any_width(const Context& context, const P& program, const Problem& problem,
+                        std::optional<Index> band_radius) {
   if constexpr (TriesNarrow) {
     auto first = detail::solve_narrow(context, program, problem);
     if (first && first->is_narrow) return *std::move(first);
@@ -157,8 +163,8 @@ inline namespace YOKE_COMPILED {
 
 /// Fills a table by `recurrence` on the context's devices, and returns a Solution.
 ///
-/// The arguments, in any order, are `rows`, `columns`, `cells`, `shape`, `band`, `narrow` and the `keep_` functions.
-/// Throws Error if their sizes disagree, and DeviceError if a forced device is missing or fails.
+/// The arguments, in any order, are `rows`, `columns`, `cells`, `shape`, `band`, `narrow` and the `keep_`
+/// functions. Throws Error if their sizes disagree, and DeviceError if a forced device is missing or fails.
 template <Recurrence R, detail::IsArgument... Arguments>
 auto solve(const Context& context, const R& recurrence, const Arguments&... arguments) {
   using detail::argument, detail::has_role, detail::with_role, detail::None, detail::Role;
@@ -180,8 +186,9 @@ auto solve(const Context& context, const R& recurrence, const Arguments&... argu
                 "keep_cells needs a writable matrix of exactly the type that the projection returns");
   if constexpr (has_role<Role::last_row, Arguments...>) {
     static_assert(!P::Shape::transposed, "a sweep by columns has no last row to keep");
-    static_assert(std::is_same_v<typename decltype(last_row.data)::Element, typename P::Last>,
-                  "keep_last_row needs a writable array of the Cell, or of what south() returns if there is one");
+    static_assert(
+        std::is_same_v<typename decltype(last_row.data)::Element, typename P::Last>,
+        "keep_last_row needs a writable array of the Cell, or of what south() returns if there is one");
   }
 
   detail::Problem problem;

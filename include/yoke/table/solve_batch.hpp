@@ -68,16 +68,20 @@ inline namespace YOKE_COMPILED {
 /// Fills one table for each pair, and calls `sink(solution)` with each PairSolution, in the pairs' order.
 /// The sink runs on any thread, one at a time, while later pairs are computed.
 ///
-/// The other arguments may be `keep_max` or `keep_min`, and `band` or `narrow`. Throws Error for lists that make
-/// no sense, DeviceError if a forced device is missing or fails, and whatever the sink throws.
+/// The other arguments may be `keep_max` or `keep_min`, and `band` or `narrow`. Throws Error for lists that
+/// make no sense, DeviceError if a forced device is missing or fails, and whatever the sink throws.
 template <Recurrence R, class X, class Y, class Sink, detail::IsArgument... Arguments>
 Report solve_batch(const Context& context, const R& recurrence, const Pairs<X, Y>& pairs, Sink sink,
                    const Arguments&... arguments) {
   using detail::argument, detail::has_role, detail::with_role, detail::None, detail::Role;
-  static_assert(((Arguments::role == Role::ranking || Arguments::role == Role::band || Arguments::role == Role::narrow) && ...),
+  static_assert(((Arguments::role == Role::ranking || Arguments::role == Role::band ||
+                  Arguments::role == Role::narrow) &&
+                 ...),
                 "after its sink, solve_batch takes only keep_max(), keep_min(), band() and narrow()");
-  const auto ranking = with_role<Role::ranking>(argument<Role::ranking>(None{}, detail::NoRanking{}), arguments...);
-  using P = detail::Program<R, X, Y, None, None, decltype(ranking.function), has_role<Role::band, Arguments...>>;
+  const auto ranking =
+      with_role<Role::ranking>(argument<Role::ranking>(None{}, detail::NoRanking{}), arguments...);
+  using P =
+      detail::Program<R, X, Y, None, None, decltype(ranking.function), has_role<Role::band, Arguments...>>;
   using F = detail::Form<P, X, Y, has_role<Role::narrow, Arguments...>>;
   detail::check_program<P>();
   const P program{{}, recurrence, {}, ranking.function, {}, {}};
@@ -87,7 +91,8 @@ Report solve_batch(const Context& context, const R& recurrence, const Pairs<X, Y
   batch.a = pairs.a;
   batch.b = pairs.b;
   batch.radius = with_role<Role::band>(argument<Role::band>(std::nullopt), arguments...).data;
-  batch.solve_single = [&program, radius = batch.radius](const Context& on, const detail::Member& member, const detail::Single& how) {
+  batch.solve_single = [&program, radius = batch.radius](const Context& on, const detail::Member& member,
+                                                         const detail::Single& how) {
     return detail::solve_member<F, X, Y>(on, program, radius, member, how);
   };
   batch.deliver = [&sink](const detail::PairOrder& order, detail::Span items, const void* records) {

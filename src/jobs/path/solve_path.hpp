@@ -50,9 +50,11 @@ PathResult<Result> solve_path(const Context& context, MatrixView<const Cost> cos
   if (options.cost_only) {
     report += solve(context, rule, cells(costs), keep_last_row(totals)).report;
   } else {
-    const auto solution = solve(context, rule, cells(costs), keep_last_row(totals), keep_path({options.memory_bytes}, Cheapest{}));
+    const auto solution = solve(context, rule, cells(costs), keep_last_row(totals),
+                                keep_path({options.memory_bytes}, Cheapest{}));
     report += solution.report;
-    if (solution.path) std::ranges::transform(solution.path->steps, std::back_inserter(columns), &PathStep::column);
+    if (solution.path)
+      std::ranges::transform(solution.path->steps, std::back_inserter(columns), &PathStep::column);
   }
   return {std::ranges::min(totals), std::move(columns), std::move(report)};
 }

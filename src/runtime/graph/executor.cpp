@@ -225,7 +225,8 @@ void Executor::launch(Flight& flight, Channel& channel) {
   store_.bind(flight.binding, channel);
   if (task.work.items > 0) {
     channel.invoke(task.work.name.c_str(), task.work.items,
-                   [&body = accelerator_body(runtime_, task.bodies), items = task.work.items, location = channel.location(),
+                   [&body = accelerator_body(runtime_, task.bodies), items = task.work.items,
+                    location = channel.location(),
                     slices = slices_of(task, flight.binding, {0, task.work.items})](Stream stream) {
                      body({{0, items}, stream, location}, slices.data());
                    });

@@ -121,9 +121,10 @@ void Feeder::send(Flight& flight) {
     }
     downloads.push_back({host, slice.data, bytes});
   }
-  channel_->invoke(sharing_.work.name.c_str(), flight.chunk.size(),
-                   [&body = accelerator_body(sharing_.runtime, sharing_.bodies), chunk = flight.chunk,
-                    location = location_, slices](Stream stream) { body({chunk, stream, location}, slices.data()); });
+  channel_->invoke(
+      sharing_.work.name.c_str(), flight.chunk.size(),
+      [&body = accelerator_body(sharing_.runtime, sharing_.bodies), chunk = flight.chunk,
+       location = location_, slices](Stream stream) { body({chunk, stream, location}, slices.data()); });
   for (const Copy& copy : downloads) channel_->download(copy);
   channel_->submit();
   channel_->change_lanes();

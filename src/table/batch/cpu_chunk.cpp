@@ -19,11 +19,15 @@ constexpr Index strip_lag_cells = 96;  // what a strip loses in each direction
 // Sorted by rows, and each slab of those by columns, so that neighbours are alike in both.
 void bin(std::vector<Member>& members, int lanes) {
   const auto size = [](const Member& member) { return std::tuple(member.rows, member.columns); };
-  if (std::ranges::all_of(members, [&](const Member& member) { return size(member) == size(members.front()); })) return;
+  if (std::ranges::all_of(members,
+                          [&](const Member& member) { return size(member) == size(members.front()); }))
+    return;
   std::ranges::sort(members, {}, size);
-  const auto slab = static_cast<Index>(std::ceil(std::sqrt(static_cast<double>(members.size()) / lanes))) * lanes;
+  const auto slab =
+      static_cast<Index>(std::ceil(std::sqrt(static_cast<double>(members.size()) / lanes))) * lanes;
   for (Index first = 0; first < std::ssize(members); first += slab)
-    std::ranges::sort(members.begin() + first, members.begin() + std::min(first + slab, std::ssize(members)), {}, &Member::columns);
+    std::ranges::sort(members.begin() + first, members.begin() + std::min(first + slab, std::ssize(members)),
+                      {}, &Member::columns);
 }
 
 // Lanes cost what their largest table does, full or not.
@@ -41,7 +45,8 @@ bool is_worth_lanes(std::span<const Member> group, const Kernel& kernel, std::op
 }
 
 // Leaves in `members` those that it has not done.
-void run_in_lanes(const Context& context, const BatchPass& pass, std::optional<Index> radius, std::vector<Member>& members) {
+void run_in_lanes(const Context& context, const BatchPass& pass, std::optional<Index> radius,
+                  std::vector<Member>& members) {
   const Kernel& kernel = pass.cpu[static_cast<std::size_t>(context.isa())];
   if (kernel.entry == nullptr || members.empty()) return;
   bin(members, kernel.lanes);
@@ -54,7 +59,8 @@ void run_in_lanes(const Context& context, const BatchPass& pass, std::optional<I
     rest = rest.subspan(group.size());
     std::array<bool, most_lanes> done{};
     if (is_worth_lanes(group, kernel, radius)) {
-      const LanesTile tile{group.data(), static_cast<int>(group.size()), radius.value_or(0), room.get(), done.data()};
+      const LanesTile tile{group.data(), static_cast<int>(group.size()), radius.value_or(0), room.get(),
+                           done.data()};
       call(kernel, &tile, pass.cpu_program);
     }
     for (std::size_t k = 0; k < group.size(); ++k) {
@@ -76,7 +82,8 @@ void run_on_thread(const Context& context, const Batch& batch, const BatchTile& 
   for (Index item = tile.items.first; item < tile.items.end; ++item, pair = tile.order.after(pair)) {
     const Member member = tile.member(item, pair);
     if (tile.long_rule.holds(member.rows, member.columns)) continue;
-    const bool suits_lanes = member.rows > 0 && member.columns > 0 && std::max(member.rows, member.columns) <= most_lanes_side;
+    const bool suits_lanes =
+        member.rows > 0 && member.columns > 0 && std::max(member.rows, member.columns) <= most_lanes_side;
     suits_lanes ? members.push_back(member) : run_single(member);
   }
   run_in_lanes(context, batch.narrow, batch.radius, members);

@@ -1,4 +1,5 @@
-// A batch, a stretch of pairs at a time: first the long ones, each on all devices, and then the rest side by side.
+// A batch, a stretch of pairs at a time: first the long ones, each on all devices, and then the rest side by
+// side.
 #include <algorithm>
 
 #include "runtime/stopwatch.hpp"
@@ -21,9 +22,13 @@ LongRule long_rule(const Context& context, const Batch& batch, const Members& me
   LongRule rule;
   const Index count = members.order().count();
   const bool is_one_by_one = context.schedule() == Schedule::fronts || count == 1;
-  rule.cells = is_one_by_one ? 0 : std::clamp(members.cells_before(count) / long_part, fewest_long_cells, most_short_cells);
+  rule.cells = is_one_by_one
+                   ? 0
+                   : std::clamp(members.cells_before(count) / long_part, fewest_long_cells, most_short_cells);
   if (context.device() != Device::cpu && batch.wide.gpu.entry != nullptr) {
-    rule.warp_rows = Index{gpu_warp} * std::min(batch.wide.gpu.depth, batch.narrow.gpu.entry != nullptr ? batch.narrow.gpu.depth : highest<int>);
+    rule.warp_rows =
+        Index{gpu_warp} * std::min(batch.wide.gpu.depth,
+                                   batch.narrow.gpu.entry != nullptr ? batch.narrow.gpu.depth : highest<int>);
     rule.edge_columns = GpuChunks::most_edge_columns;
     rule.transposed = batch.table->sweep.transposed;
   }
@@ -36,12 +41,14 @@ Stretch stretch_from(Index first, const Members& members, const LongRule& rule) 
   PairOrder::Pair pair = members.order().at(first);
   for (Index item = first; item < stretch.items.end; ++item, pair = members.order().after(pair)) {
     if (!rule.holds(members.a().size(pair.a), members.b().size(pair.b))) continue;
-    if (stretch.long_items.size() == most_long_pairs || stretch.long_work_before.back() >= most_waiting_cells) {
+    if (stretch.long_items.size() == most_long_pairs ||
+        stretch.long_work_before.back() >= most_waiting_cells) {
       stretch.items.end = item;
       break;
     }
     stretch.long_items.push_back(item);
-    stretch.long_work_before.push_back(stretch.long_work_before.back() + members.a().size(pair.a) * members.b().size(pair.b));
+    stretch.long_work_before.push_back(stretch.long_work_before.back() +
+                                       members.a().size(pair.a) * members.b().size(pair.b));
   }
   return stretch;
 }
@@ -54,8 +61,10 @@ Report solve_batch(const Context& context, const Batch& batch) {
   const PairOrder& order = members.order();
   const LongRule rule = long_rule(context, batch, members);
   if (order.count() == 0) {
-    if (context.device() == Device::gpu || context.device() == Device::hybrid) context.runtime().all_accelerators();
-    return {context.device() == Device::automatic ? Device::cpu : context.device(), "there are no pairs", 0, {}};
+    if (context.device() == Device::gpu || context.device() == Device::hybrid)
+      context.runtime().all_accelerators();
+    return {
+        context.device() == Device::automatic ? Device::cpu : context.device(), "there are no pairs", 0, {}};
   }
 
   // Progress goes by the cells, and a little by the pairs, which may have none.
@@ -71,17 +80,30 @@ Report solve_batch(const Context& context, const Batch& batch) {
     Stretch stretch = stretch_from(first, members, rule);
     const Index long_count = std::ssize(stretch.long_items);
     stretch.long_records = allocate_host(long_count * batch.record_bytes);
-    const BatchTile tile{order, members.a(), members.b(), {0, long_count}, rule, 0, stretch.long_records.get(),
-                         batch.record_bytes, nullptr, 0, nullptr, 0};
+    const BatchTile tile{order,
+                         members.a(),
+                         members.b(),
+                         {0, long_count},
+                         rule,
+                         0,
+                         stretch.long_records.get(),
+                         batch.record_bytes,
+                         nullptr,
+                         0,
+                         nullptr,
+                         0};
     for (Index k = 0; k < long_count; ++k) {
       const Member member = tile.member(k, order.at(stretch.long_items[static_cast<std::size_t>(k)]));
-      report += batch.solve_single(next_part(member.rows * member.columns + 1), member, {batch.a.location, batch.b.location, false});
+      report += batch.solve_single(next_part(member.rows * member.columns + 1), member,
+                                   {batch.a.location, batch.b.location, false});
     }
     if (long_count == stretch.items.size()) {
       batch.deliver(order, stretch.items, stretch.long_records.get());
     } else {
-      const Index cells = members.cells_before(stretch.items.end) - members.cells_before(first) - stretch.long_work_before.back();
-      report += run_short_pairs(next_part(cells + stretch.items.size() - long_count), batch, members, rule, stretch);
+      const Index cells = members.cells_before(stretch.items.end) - members.cells_before(first) -
+                          stretch.long_work_before.back();
+      report += run_short_pairs(next_part(cells + stretch.items.size() - long_count), batch, members, rule,
+                                stretch);
     }
     first = stretch.items.end;
   }

@@ -7,8 +7,9 @@ namespace {
 
 constexpr Index ticket_bytes = 256;
 constexpr Index most_room_bytes = Index{256} << 20;
-constexpr Index shared_edge_columns = 2048;  // enough for the groups of a warp to have short edges side by side
-constexpr Index turns_per_warp = 8;          // so that the warps end together
+constexpr Index shared_edge_columns =
+    2048;                            // enough for the groups of a warp to have short edges side by side
+constexpr Index turns_per_warp = 8;  // so that the warps end together
 
 }  // namespace
 
@@ -27,9 +28,11 @@ void GpuChunks::launch(BatchTile tile, const Chunk& chunk) {
   tile.edge_columns = edge_columns_;
   for (const BatchPass* pass : {&batch_.narrow, &batch_.wide}) {
     if (pass->gpu.entry == nullptr) continue;
-    const Index warps = std::min(room.warps, runtime_.owner(chunk.location).resident_blocks(pass->gpu.entry, gpu_warp));
+    const Index warps =
+        std::min(room.warps, runtime_.owner(chunk.location).resident_blocks(pass->gpu.entry, gpu_warp));
     tile.turn_items = static_cast<int>(turn_items(pass->gpu, chunk.size(), warps));
-    pass->gpu.launch(tile, pass->gpu_program, std::min(warps, divide_up(chunk.size(), tile.turn_items)), chunk.stream);
+    pass->gpu.launch(tile, pass->gpu_program, std::min(warps, divide_up(chunk.size(), tile.turn_items)),
+                     chunk.stream);
   }
 }
 

@@ -12,17 +12,21 @@ namespace {
 constexpr double most_total = 1e18;  // of pairs and of cells
 
 Side checked_side(const RawList& list, const char* which, Index& longest) {
-  const auto fail = [&](const std::string& what) { throw Error(fmt::format("solve_batch: the {} list {}", which, what)); };
+  const auto fail = [&](const std::string& what) {
+    throw Error(fmt::format("solve_batch: the {} list {}", which, what));
+  };
   if (list.count < 0 || list.length < 0 || list.value_count < 0) fail("has a negative size");
   if (list.values == nullptr && list.value_count > 0) fail("is a null pointer");
   Side side{list.values, 0, list.element_bytes, nullptr, 0, list.length, list.length > 0 ? list.stride : 0};
   longest = list.length;
   if (list.starts.empty()) {
-    if (list.stride < list.length) fail(fmt::format("has {} columns, but a stride of {}", list.length, list.stride));
+    if (list.stride < list.length)
+      fail(fmt::format("has {} columns, but a stride of {}", list.length, list.stride));
     return side;
   }
   if (list.starts.front() < 0 || list.starts.back() > list.value_count) {
-    fail(fmt::format("has starts from {} to {}, but {} values", list.starts.front(), list.starts.back(), list.value_count));
+    fail(fmt::format("has starts from {} to {}, but {} values", list.starts.front(), list.starts.back(),
+                     list.value_count));
   }
   Index shortest = highest<Index>;
   for (std::size_t k = 1; k < list.starts.size(); ++k) {
@@ -40,21 +44,25 @@ Side checked_side(const RawList& list, const char* which, Index& longest) {
 
 }  // namespace
 
-Members::Members(PairOrder::Kind kind, const RawList& first, const RawList& second, std::optional<Index> radius)
+Members::Members(PairOrder::Kind kind, const RawList& first, const RawList& second,
+                 std::optional<Index> radius)
     : radius_(radius),
       order_{kind, first.count, second.count},
       a_(checked_side(first, "first", longest_a_)),
       b_(checked_side(second, "second", longest_b_)) {
   const bool is_zipped = kind == PairOrder::Kind::zipped;
   if (is_zipped && first.count != second.count) {
-    throw Error(fmt::format("solve_batch: zipped lists must be equally long, and these have {} and {} sequences",
-                            first.count, second.count));
+    throw Error(
+        fmt::format("solve_batch: zipped lists must be equally long, and these have {} and {} sequences",
+                    first.count, second.count));
   }
   if (radius) checked_band(*radius, longest_a_, longest_b_);
   const auto real = [](Index value) { return static_cast<double>(value); };
   const double pairs = real(first.count) * (is_zipped ? 1 : real(second.count));
-  const double cells = is_zipped ? real(first.value_count) * real(longest_b_) : real(first.value_count) * real(second.value_count);
-  if (std::max(pairs, cells) > most_total) throw Error("solve_batch: a batch cannot have so many pairs or cells");
+  const double cells = is_zipped ? real(first.value_count) * real(longest_b_)
+                                 : real(first.value_count) * real(second.value_count);
+  if (std::max(pairs, cells) > most_total)
+    throw Error("solve_batch: a batch cannot have so many pairs or cells");
 
   if (a_.starts == nullptr && b_.starts == nullptr) return;
   cells_before_a_.reserve(static_cast<std::size_t>(first.count) + 1);
@@ -86,7 +94,8 @@ Index Members::work_in(Span items) const {
 }
 
 Index Members::b_length(Span sequences) const {
-  return b_.starts == nullptr ? sequences.size() * b_.length : b_.start(sequences.end) - b_.start(sequences.first);
+  return b_.starts == nullptr ? sequences.size() * b_.length
+                              : b_.start(sequences.end) - b_.start(sequences.first);
 }
 
 }  // namespace yoke::detail

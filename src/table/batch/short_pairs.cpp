@@ -10,14 +10,15 @@
 namespace yoke::detail {
 namespace {
 
-constexpr double pair_cells = 200;         // what a pair costs beside its cells
+constexpr double pair_cells = 200;           // what a pair costs beside its cells
 constexpr Index most_lanes_cells = 1 << 21;  // of a table that gains much by lanes
-constexpr Index binned_groups = 8;         // in a grain of uneven tables
+constexpr Index binned_groups = 8;           // in a grain of uneven tables
 constexpr Index most_grain_cells = 1 << 26;
 
 class ShortPairs {
  public:
-  ShortPairs(const Context& context, const Batch& batch, const Members& members, const LongRule& rule, const Stretch& stretch)
+  ShortPairs(const Context& context, const Batch& batch, const Members& members, const LongRule& rule,
+             const Stretch& stretch)
       : context_(context),
         thread_context_(context.on(Device::cpu).unobserved()),
         batch_(batch),
@@ -32,9 +33,13 @@ class ShortPairs {
                     .grain = grain(),
                     .cost_before = [this](Index item) { return cost_before(item); }};
     RawBodies bodies;
-    bodies.cpu = bodies.test = [this](Chunk chunk, const RawSlice* slices) { run_on_thread(thread_context_, batch_, tile_of(chunk, slices)); };
+    bodies.cpu = bodies.test = [this](Chunk chunk, const RawSlice* slices) {
+      run_on_thread(thread_context_, batch_, tile_of(chunk, slices));
+    };
     if (batch_.wide.gpu.entry != nullptr)
-      bodies.gpu = [this](Chunk chunk, const RawSlice* slices) { gpus_.launch(tile_of(chunk, slices), chunk); };
+      bodies.gpu = [this](Chunk chunk, const RawSlice* slices) {
+        gpus_.launch(tile_of(chunk, slices), chunk);
+      };
     Report report = share(context_, work, uses(), bodies);
     count_in_cells(report);
     return report;
@@ -43,15 +48,18 @@ class ShortPairs {
  private:
   Span whole(Interval chunk) const { return Span{chunk.first, chunk.end}.shifted(stretch_.items.first); }
   std::size_t long_ones_before(Index item) const {
-    return static_cast<std::size_t>(std::ranges::lower_bound(stretch_.long_items, item) - stretch_.long_items.begin());
+    return static_cast<std::size_t>(std::ranges::lower_bound(stretch_.long_items, item) -
+                                    stretch_.long_items.begin());
   }
   Index long_work_in(Span items) const {
-    return stretch_.long_work_before[long_ones_before(items.end)] - stretch_.long_work_before[long_ones_before(items.first)];
+    return stretch_.long_work_before[long_ones_before(items.end)] -
+           stretch_.long_work_before[long_ones_before(items.first)];
   }
 
   double cost_before(Index item) const {
     const Span before = whole({0, item});
-    const Index cells = members_.cells_before(before.end) - members_.cells_before(before.first) - long_work_in(before);
+    const Index cells =
+        members_.cells_before(before.end) - members_.cells_before(before.first) - long_work_in(before);
     return static_cast<double>(cells) + pair_cells * static_cast<double>(item);
   }
 
@@ -75,10 +83,14 @@ class ShortPairs {
     for (const bool is_b : {false, true}) {
       const RawList& raw = is_b ? batch_.b : batch_.a;
       const Side& side = is_b ? members_.b() : members_.a();
-      RawUse values{Access::read, raw.element_bytes, const_cast<void*>(raw.values), raw.value_count, raw.location};
-      RawUse starts{Access::read, sizeof(Index), const_cast<Index*>(side.starts), side.starts != nullptr ? raw.count + 1 : 0};
-      if (order.kind == PairOrder::Kind::within && !is_b) values.size = starts.size = 0;  // the same as the second
-      const bool is_streamed = order.kind == PairOrder::Kind::zipped || (order.kind == PairOrder::Kind::across && is_b == (order.a_count == 1));
+      RawUse values{Access::read, raw.element_bytes, const_cast<void*>(raw.values), raw.value_count,
+                    raw.location};
+      RawUse starts{Access::read, sizeof(Index), const_cast<Index*>(side.starts),
+                    side.starts != nullptr ? raw.count + 1 : 0};
+      if (order.kind == PairOrder::Kind::within && !is_b)
+        values.size = starts.size = 0;  // the same as the second
+      const bool is_streamed = order.kind == PairOrder::Kind::zipped ||
+                               (order.kind == PairOrder::Kind::across && is_b == (order.a_count == 1));
       if (is_streamed) {
         const auto sequences = [this, &order, is_b](Interval chunk) {
           const PairOrder::Pair first = order.at(whole(chunk).first), last = order.at(whole(chunk).end - 1);
@@ -88,7 +100,9 @@ class ShortPairs {
           const auto [first, last] = sequences(chunk);
           return Interval{side.start(first), side.start(last) + side.size(last)};
         };
-        starts.layout = [sequences](Interval chunk) { return Interval{sequences(chunk).first, sequences(chunk).end + 2}; };
+        starts.layout = [sequences](Interval chunk) {
+          return Interval{sequences(chunk).first, sequences(chunk).end + 2};
+        };
       }
       list.push_back(std::move(values));
       list.push_back(std::move(starts));
@@ -117,23 +131,35 @@ class ShortPairs {
       cells_by_device_[chunk.location.gpu_index()] += work;
     }
     const bool is_one_list = members_.order().kind == PairOrder::Kind::within;
-    return {members_.order(), held(members_.a(), is_one_list ? slices + 2 : slices), held(members_.b(), slices + 2),
-            items, rule_, batch_.radius.value_or(0), slices[4].data, batch_.record_bytes, nullptr, 0, nullptr, 0};
+    return {members_.order(),
+            held(members_.a(), is_one_list ? slices + 2 : slices),
+            held(members_.b(), slices + 2),
+            items,
+            rule_,
+            batch_.radius.value_or(0),
+            slices[4].data,
+            batch_.record_bytes,
+            nullptr,
+            0,
+            nullptr,
+            0};
   }
 
   void deliver(const RawSlice& records) const {
     const Span items = whole(records);
     const auto bytes = static_cast<std::size_t>(batch_.record_bytes);
     for (std::size_t k = long_ones_before(items.first); k < long_ones_before(items.end); ++k) {
-      std::memcpy(static_cast<char*>(records.data) + (stretch_.long_items[k] - items.first) * batch_.record_bytes,
-                  static_cast<const char*>(stretch_.long_records.get()) + k * bytes, bytes);
+      std::memcpy(
+          static_cast<char*>(records.data) + (stretch_.long_items[k] - items.first) * batch_.record_bytes,
+          static_cast<const char*>(stretch_.long_records.get()) + k * bytes, bytes);
     }
     batch_.deliver(members_.order(), items, records.data);
   }
 
   // What a failing device started and did not finish counts for it too.
   void count_in_cells(Report& report) {
-    for (DeviceReport& part : report.devices) part.work = cells_by_device_[part.kind == DeviceKind::cpu ? -1 : part.index];
+    for (DeviceReport& part : report.devices)
+      part.work = cells_by_device_[part.kind == DeviceKind::cpu ? -1 : part.index];
   }
 
   const Context& context_;
@@ -149,8 +175,8 @@ class ShortPairs {
 
 }  // namespace
 
-Report run_short_pairs(const Context& context, const Batch& batch, const Members& members, const LongRule& rule,
-                       const Stretch& stretch) {
+Report run_short_pairs(const Context& context, const Batch& batch, const Members& members,
+                       const LongRule& rule, const Stretch& stretch) {
   return ShortPairs(context, batch, members, rule, stretch).run();
 }
 

@@ -16,7 +16,7 @@ struct Stretch {
 };
 
 /// Computes the rest, and delivers all. The report's work is in cells.
-Report run_short_pairs(const Context& context, const Batch& batch, const Members& members, const LongRule& rule,
-                       const Stretch& stretch);
+Report run_short_pairs(const Context& context, const Batch& batch, const Members& members,
+                       const LongRule& rule, const Stretch& stretch);
 
 }  // namespace yoke::detail

@@ -13,7 +13,9 @@ constexpr Index cpu_squares_per_side = 32, gpu_squares_per_side = 128;
 constexpr Index least_square_side = 512;
 constexpr Index lowest_gpu_strip = 128;  // some GPU kernel's strips are no higher
 
-int shift_of(Index least_side) { return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(least_side - 1))); }
+int shift_of(Index least_side) {
+  return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(least_side - 1)));
+}
 
 }  // namespace
 
@@ -57,15 +59,16 @@ int GridPlanner::coarsest_shift(Size size) const {
   return std::max(shift_of(std::max({size.rows, across, Index{1}})) - 1, shift_of(patch_.height));
 }
 
-// A quarter of what the budget has to spare is left to the levels below. A range's children are narrow however
-// few checkpoints it has, so those are as many as fit.
+// A quarter of what the budget has to spare is left to the levels below. A range's children are narrow
+// however few checkpoints it has, so those are as many as fit.
 int GridPlanner::fitting_shift(Size size, Index budget, Index least_side, Index squares) const {
   const Index side = std::max(size.rows, size.columns);
   const bool is_last = !kernels_.in_strips || side <= (2 + kernels_.reach_east) * least_square_side;
   const Index wanted = is_last ? 0 : std::max(side / squares, least_square_side);
   const int coarsest = coarsest_shift(size);
   int shift = std::min(shift_of(std::max(least_side, wanted)), coarsest);
-  while (shift < coarsest && bytes(size, shift) > (budget - least_bytes(child_of(size, shift))) / 4 * 3) ++shift;
+  while (shift < coarsest && bytes(size, shift) > (budget - least_bytes(child_of(size, shift))) / 4 * 3)
+    ++shift;
   return shift;
 }
 

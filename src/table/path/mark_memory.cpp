@@ -17,7 +17,8 @@ constexpr std::align_val_t alignment{64};
 // On the whole large pages of a block. It is only advice, so a kernel that does not know it may refuse.
 void advise(void* block, Index bytes, int advice) {
   const Index skipped = large_page - static_cast<Index>(reinterpret_cast<std::uintptr_t>(block) % large_page);
-  madvise(static_cast<char*>(block) + skipped, static_cast<std::size_t>((bytes - skipped) / large_page * large_page), advice);
+  madvise(static_cast<char*>(block) + skipped,
+          static_cast<std::size_t>((bytes - skipped) / large_page * large_page), advice);
 }
 
 }  // namespace
@@ -29,7 +30,8 @@ MarkMemory::MarkMemory(Runtime& runtime, Index budget)
                     highest<Index> / 2, std::clamp<Index>(budget / 16, 0, most_idle_bytes)) {}
 
 std::shared_ptr<void> MarkMemory::take(Index bytes, Location writer) {
-  if (!writer.is_host() && bytes <= most_page_locked_bytes) return runtime_.owner(writer).allocate_page_locked(bytes);
+  if (!writer.is_host() && bytes <= most_page_locked_bytes)
+    return runtime_.owner(writer).allocate_page_locked(bytes);
   if (bytes <= 2 * large_page) return small_blocks_.take(bytes);
   std::shared_ptr<void> block = allocate_host(bytes);
   advise(block.get(), bytes, MADV_HUGEPAGE);

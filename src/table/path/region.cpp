@@ -6,7 +6,8 @@ namespace yoke::detail {
 namespace {
 
 const char* element(const Operand& operand, Index row, Index column) {
-  return static_cast<const char*>(operand.data) + (row * operand.stride + column * operand.step) * operand.element_bytes;
+  return static_cast<const char*>(operand.data) +
+         (row * operand.stride + column * operand.step) * operand.element_bytes;
 }
 
 Operand cut(Operand operand, Span rows, Span columns) {
@@ -37,7 +38,8 @@ Region::Region(const Region& parent, Rectangle part) : frame_(parent.frame_), ce
   problem_.row_input = cut(outer.row_input, rows, {0, 1});
   problem_.column_input = cut(outer.column_input, {0, 1}, columns);
   problem_.cell_input = cut(outer.cell_input, rows, columns);
-  if (outer.band) problem_.band = {outer.band->lowest + static_cast<int>(rows.first - columns.first), outer.band->width};
+  if (outer.band)
+    problem_.band = {outer.band->lowest + static_cast<int>(rows.first - columns.first), outer.band->width};
   problem_.top_edge = [this](void* edge) { write_top_edge(edge); };
   top_ = parent.top_at(rows.first, columns.first);
   if (const char* left = outer.kernels->in_strips ? parent.left_at(rows.first, columns.first) : nullptr)
@@ -82,7 +84,8 @@ void Region::add_grid(int shift, MarkMemory& memory, Location writer) {
   const Index bytes = row_bytes + column_count * problem_.rows * kernels.cell_bytes;
   marks_ = memory.take(bytes, writer);
   problem_.mark_shift = shift;
-  if (row_count > 0) problem_.mark_rows = {marks_.get(), row_count, problem_.columns, problem_.columns, kernels.edge_bytes};
+  if (row_count > 0)
+    problem_.mark_rows = {marks_.get(), row_count, problem_.columns, problem_.columns, kernels.edge_bytes};
   if (column_count > 0) {
     problem_.mark_columns = {static_cast<char*>(marks_.get()) + row_bytes, column_count, problem_.rows,
                              problem_.rows, kernels.cell_bytes};

@@ -33,7 +33,8 @@ Tracer::Tracer(const Context& context, const Problem& problem)
   const Size size{problem.rows, problem.columns};
   const Index budget = request_.options.memory_bytes;
   if (const Index least = grids_.least_bytes(size); budget < least) {
-    throw Error(fmt::format("solve: the path through this table needs at least {} bytes, and memory_bytes is {}", least, budget));
+    throw Error(fmt::format(
+        "solve: the path through this table needs at least {} bytes, and memory_bytes is {}", least, budget));
   }
 }
 
@@ -57,7 +58,9 @@ std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& be
   // A device's `work` stays its part of the table.
   for (DeviceReport part : work_.devices) {
     part.work = 0;
-    const auto is_same = [&](const DeviceReport& known) { return known.kind == part.kind && known.index == part.index; };
+    const auto is_same = [&](const DeviceReport& known) {
+      return known.kind == part.kind && known.index == part.index;
+    };
     if (std::ranges::any_of(report.devices, is_same)) add_part(report, part);
   }
   if (walk_.state == Origin::Kind::nowhere) return std::nullopt;
@@ -72,7 +75,8 @@ bool Tracer::find_end(const void* last_row, const CandidateSlot& best) {
     if (problem.columns == 0) return false;
     const Index column = request_.last_column(last_row, problem.columns);
     if (column < 0 || column >= problem.columns) {
-      throw Error(fmt::format("solve: keep_path() chose column {} of a row that has {}", column, problem.columns));
+      throw Error(
+          fmt::format("solve: keep_path() chose column {} of a row that has {}", column, problem.columns));
     }
     walk_.column = kernels_.sweep.leftward ? problem.columns - 1 - column : column;
   } else if (kernels_.ranked) {
@@ -148,21 +152,23 @@ Rectangle Tracer::needed_part(const Region& region) const {
   return {rows, columns};
 }
 
-// A square is too small for all threads, so each takes one of those that the path is likely to cross: those on
-// the straight line to the table's first corner.
+// A square is too small for all threads, so each takes one of those that the path is likely to cross: those
+// on the straight line to the table's first corner.
 void Tracer::compute_ahead(const Region& region, Index count, Index budget, std::list<Region>& ready) {
   ready.remove_if([&](const Region& passed) {
     return passed.cells().rows.first > walk_.row || passed.cells().columns.first > walk_.column;
   });
   while (std::ssize(ready) > count) ready.pop_front();
   const double slope = static_cast<double>(walk_.column + 1) / static_cast<double>(walk_.row + 1);
-  const auto scaled = [](Index line, double by) { return static_cast<Index>(static_cast<double>(line) * by); };
+  const auto scaled = [](Index line, double by) {
+    return static_cast<Index>(static_cast<double>(line) * by);
+  };
   std::vector<Region*> squares;
-  for (Index row = walk_.row, column = walk_.column; std::ssize(squares) < count && holds(region, row, column);) {
+  for (Index row = walk_.row, column = walk_.column;
+       std::ssize(squares) < count && holds(region, row, column);) {
     const auto [rows, columns] = square_at(region, row, column);
     if (std::ranges::none_of(ready, [&](const Region& known) { return holds(known, row, column); })) {
-      const Rectangle part{Span{0, walk_.row + 1}.within(rows),
-                           Span{0, walk_.column + 1}.within(columns)};
+      const Rectangle part{Span{0, walk_.row + 1}.within(rows), Span{0, walk_.column + 1}.within(columns)};
       squares.push_back(&ready.emplace_back(region, part));
     }
     if (scaled(rows.first, slope) > columns.first) {
@@ -183,15 +189,16 @@ void Tracer::compute_ahead(const Region& region, Index count, Index budget, std:
 
 void Tracer::add_grid(Region& region, Index budget, Location writer) {
   const Size size = size_of(region.cells());
-  region.add_grid(writer.is_host() ? grids_.shift_for(size, budget) : grids_.accelerated_shift_for(size, budget), memory_, writer);
+  region.add_grid(
+      writer.is_host() ? grids_.shift_for(size, budget) : grids_.accelerated_shift_for(size, budget), memory_,
+      writer);
 }
 
 void Tracer::compute(Region& region, Index budget, Location location, Report& report) {
   add_grid(region, budget, location);
   const Worker worker = Model(context_.runtime(), region.problem()).unpaced(location);
   CandidateSlot unused{};
-  execute(context_, *monitor_, region.problem(), {worker},
-          unused, report);
+  execute(context_, *monitor_, region.problem(), {worker}, unused, report);
 }
 
 void Tracer::walk_through(const Region& patch) {
@@ -199,7 +206,8 @@ void Tracer::walk_through(const Region& patch) {
   HostOperands host(context_.runtime(), *monitor_, problem);
   host.fetch(Location::host(), whole_table(problem), work_);
   patch.write_top_edge(patch_edge_.get());
-  const PatchTile tile{host.table(), patch_edge_.get(), walk_.column - patch.cells().columns.first, patch_cells_.get()};
+  const PatchTile tile{host.table(), patch_edge_.get(), walk_.column - patch.cells().columns.first,
+                       patch_cells_.get()};
   call(kernels_.path.patch[static_cast<std::size_t>(context_.isa())], &tile, problem.program);
   kernels_.path.walk(tile, problem.program, walk_);
 }

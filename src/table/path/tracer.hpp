@@ -1,8 +1,8 @@
 // Finds a path by checkpoints and recomputation.
 //
 // The first pass saves the rows and columns of a grid. Each square that the path crosses is computed again,
-// with a finer grid, and so on down to patches that are small enough to keep whole and walk through. Cells are
-// the same to the bit on every device and in every pass, so the path is too.
+// with a finer grid, and so on down to patches that are small enough to keep whole and walk through. Cells
+// are the same to the bit on every device and in every pass, so the path is too.
 #pragma once
 
 #include <list>
@@ -18,8 +18,8 @@ class Tracer {
   /// Throws Error if the budget is too small for any grid.
   Tracer(const Context& context, const Problem& problem);
 
-  /// The problem, with room for its checkpoints. Large squares will be computed at `helper`, which takes part in
-  /// this pass, and the rest on the CPU.
+  /// The problem, with room for its checkpoints. Large squares will be computed at `helper`, which takes part
+  /// in this pass, and the rest on the CPU.
   const Problem& first_pass(Location helper);
 
   /// After that pass.
@@ -37,7 +37,7 @@ class Tracer {
   void compute(Region& region, Index budget, Location location, Report& report);
   void walk_through(const Region& patch);
 
-  const Context context_;  // with no progress: the first pass has reported it all
+  const Context context_;      // with no progress: the first pass has reported it all
   const bool has_first_grid_;  // the fronts schedule leaves no checkpoints
   const Kernels& kernels_;
   const PathRequest& request_;

@@ -53,15 +53,17 @@ struct Form {
 
   /// Writes a member's record, unless narrow numbers did not do. `half` says which of a pack it is.
   template <class Key>
-  YOKE_HD static bool conclude(const P& program, const Member& member, const Frame& frame, const typename P::South& last,
-                               [[maybe_unused]] Candidate<Key> best, [[maybe_unused]] int half = 0) {
+  YOKE_HD static bool conclude(const P& program, const Member& member, const Frame& frame,
+                               const typename P::South& last, [[maybe_unused]] Candidate<Key> best,
+                               [[maybe_unused]] int half = 0) {
     Result result{};
     if constexpr (is_ranked) {
       const Place place = P::place_of(frame, best.found ? best.row : 0, best.found ? best.column : 0);
       if (frame.rows == 0 || frame.columns == 0) {
         result.best = {Wide::worst()};
       } else {
-        result.best = {best.found ? static_cast<typename Wide::Key>(best.key) : Wide::worst(), place.row, place.column};
+        result.best = {best.found ? static_cast<typename Wide::Key>(best.key) : Wide::worst(), place.row,
+                       place.column};
       }
       if constexpr (is_narrow) {
         if (!best.found || !can_do(program, member, best.key)) return false;

@@ -35,7 +35,8 @@ struct PairOrder {
     return {a, first_b(a) + item - first_item(a)};
   }
   YOKE_HD Pair after(Pair pair) const {
-    return kind != Kind::zipped && pair.b + 1 < b_count ? Pair{pair.a, pair.b + 1} : Pair{pair.a + 1, first_b(pair.a + 1)};
+    return kind != Kind::zipped && pair.b + 1 < b_count ? Pair{pair.a, pair.b + 1}
+                                                        : Pair{pair.a + 1, first_b(pair.a + 1)};
   }
 };
 
@@ -54,7 +55,7 @@ struct Side {
   Index element_bytes = 0;
   const Index* starts = nullptr;  ///< Null if all have one length.
   Index first_start = 0;
-  Index length = 0, stride = 0;   ///< If they have.
+  Index length = 0, stride = 0;  ///< If they have.
 
   YOKE_HD Index start(Index k) const { return starts != nullptr ? starts[k - first_start] : k * stride; }
   YOKE_HD Index size(Index k) const { return starts != nullptr ? start(k + 1) - start(k) : length; }
@@ -141,13 +142,16 @@ struct Turn {
     const auto rows = static_cast<int>(swaps ? member.columns : member.rows);
     const auto columns = static_cast<int>(swaps ? member.rows : member.columns);
     return {static_cast<const RowSource*>(swaps ? member.y : member.x) + (P::row_step < 0 ? rows - 1 : 0),
-            static_cast<const ColumnSource*>(swaps ? member.x : member.y) + (P::column_step < 0 ? columns - 1 : 0),
+            static_cast<const ColumnSource*>(swaps ? member.x : member.y) +
+                (P::column_step < 0 ? columns - 1 : 0),
             rows, columns};
   }
 
   /// Past the table's end, these repeat its last input.
   YOKE_HD RowSource row_input(int row) const { return x[yoke::min(row, rows - 1) * P::row_step]; }
-  YOKE_HD ColumnSource column_input(int column) const { return y[yoke::min(column, columns - 1) * P::column_step]; }
+  YOKE_HD ColumnSource column_input(int column) const {
+    return y[yoke::min(column, columns - 1) * P::column_step];
+  }
 
   YOKE_HD Frame frame(Index radius) const {
     return {rows, columns, P::banded ? Band::around(radius, rows, columns) : Band{}, 0, 0, columns};

@@ -48,8 +48,10 @@ class LaneTables {
     }
     for (int lane = 0; lane < tile_.count; ++lane) {
       Candidate<Key> best{};
-      if constexpr (F::is_ranked) best = {best_key_[depth].get(lane), best_row_[lane], best_column_[depth][lane], best_row_[lane] >= 0};
-      tile_.done[lane] = tile_.done[lane] && F::conclude(program_, tile_.members[lane], frame(lane), last_[lane], best);
+      if constexpr (F::is_ranked)
+        best = {best_key_[depth].get(lane), best_row_[lane], best_column_[depth][lane], best_row_[lane] >= 0};
+      tile_.done[lane] =
+          tile_.done[lane] && F::conclude(program_, tile_.members[lane], frame(lane), last_[lane], best);
     }
   }
 
@@ -57,11 +59,14 @@ class LaneTables {
   YOKE_INLINE Frame frame(int lane) const {
     return {rows_[lane], ends_[lane], {lowest_[lane], width_[lane]}, 0, 0, ends_[lane]};
   }
-  YOKE_INLINE static Count nearest(int line, Count count) { return std::min(static_cast<Count>(line), static_cast<Count>(count - 1)); }
+  YOKE_INLINE static Count nearest(int line, Count count) {
+    return std::min(static_cast<Count>(line), static_cast<Count>(count - 1));
+  }
 
   // Returns whether any member can be done. Spare lanes repeat the first.
   YOKE_INLINE bool load() {
-    for (int lane = 0; lane < tile_.count; ++lane) tile_.done[lane] = F::can_do(program_, tile_.members[lane]);
+    for (int lane = 0; lane < tile_.count; ++lane)
+      tile_.done[lane] = F::can_do(program_, tile_.members[lane]);
     if (std::none_of(tile_.done, tile_.done + tile_.count, std::identity())) return false;
     for (int lane = 0; lane < lanes; ++lane) {
       tables_[lane] = F::Turned::of(tile_.members[lane < tile_.count ? lane : 0]);
@@ -91,7 +96,8 @@ class LaneTables {
     for (int column = 0; column < most_columns_; ++column) {
       YOKE_LANES
       for (int lane = 0; lane < lanes; ++lane)
-        columns_[column].edge.set(lane, program_.south(program_.border(-1, nearest(column, ends_[lane]), frame(lane))));
+        columns_[column].edge.set(
+            lane, program_.south(program_.border(-1, nearest(column, ends_[lane]), frame(lane))));
     }
     return true;
   }
@@ -116,7 +122,8 @@ class LaneTables {
       for (int lane = 0; lane < lanes; ++lane)
         west_[r + 1].set(lane, program_.border(nearest(first + r, rows_[lane]), -1, frame(lane)));
       if constexpr (P::banded) {
-        for (int lane = 0; lane < lanes && columns.first > 0; ++lane) west_[r + 1].set(lane, program_.far_outside());
+        for (int lane = 0; lane < lanes && columns.first > 0; ++lane)
+          west_[r + 1].set(lane, program_.far_outside());
       }
     }
     for (int lane = 0; lane < lanes; ++lane) corner_.set(lane, program_.south(west_[0].get(lane)));
@@ -126,7 +133,9 @@ class LaneTables {
     return columns;
   }
 
-  YOKE_INLINE bool ends_in(int first_row, int lane) const { return both(first_row < rows_[lane], rows_[lane] <= first_row + depth); }
+  YOKE_INLINE bool ends_in(int first_row, int lane) const {
+    return both(first_row < rows_[lane], rows_[lane] <= first_row + depth);
+  }
 
   // The first column after this one before which some lane's table ends.
   YOKE_INLINE int next_end(int first_row, int column, int end) const {
@@ -138,7 +147,8 @@ class LaneTables {
   YOKE_INLINE void take_last_cells(int first_row, int end) {
     YOKE_ROLLED
     for (int lane = 0; lane < lanes; ++lane) {
-      if (ends_[lane] == end && ends_in(first_row, lane)) last_[lane] = program_.south(west_[rows_[lane] - first_row].get(lane));
+      if (ends_[lane] == end && ends_in(first_row, lane))
+        last_[lane] = program_.south(west_[rows_[lane] - first_row].get(lane));
     }
   }
 
@@ -158,7 +168,8 @@ class LaneTables {
       for (int r = 0; r < depth; ++r) {
         const Count row = nearest(first_row + r, rows_[lane]);
         const Cell before = west_[r + 1].get(lane);
-        const Cell cell = program_.compute(before, above, row, at, x_[r].get(lane), here.y.get(lane), None{}, own);
+        const Cell cell =
+            program_.compute(before, above, row, at, x_[r].get(lane), here.y.get(lane), None{}, own);
         if constexpr (F::is_ranked) {
           const Key key = program_.key(cell, row, at, own);
           const Key best = best_key_[r].get(lane);

@@ -13,7 +13,9 @@
 namespace yoke::detail::cpu {
 
 template <class Recurrence, class... Arguments>
-concept HasOrigin = requires(const Recurrence& recurrence, const Arguments&... arguments) { Origin{recurrence.origin(arguments...)}; };
+concept HasOrigin = requires(const Recurrence& recurrence, const Arguments&... arguments) {
+  Origin{recurrence.origin(arguments...)};
+};
 
 template <class Recurrence, class At>
 struct OriginCall {
@@ -24,9 +26,10 @@ struct OriginCall {
 
   template <class... Inputs>
   Origin operator()(const Inputs&... inputs) const {
-    static_assert(HasOrigin<Recurrence, At, typename Recurrence::Cell, int, Inputs...>,
-                  "keep_path needs a const function origin() in the recurrence. It takes the neighbours, the Cell, an "
-                  "int for its part, and then the inputs as the rule does, and returns a yoke::Origin");
+    static_assert(
+        HasOrigin<Recurrence, At, typename Recurrence::Cell, int, Inputs...>,
+        "keep_path needs a const function origin() in the recurrence. It takes the neighbours, the Cell, an "
+        "int for its part, and then the inputs as the rule does, and returns a yoke::Origin");
     return recurrence.origin(at, cell, part, inputs...);
   }
 };
@@ -55,7 +58,8 @@ class Patch {
         const typename P::Row top = top_row(std::min(t, columns - 1));
         for (int base = first - first % group; base < end; base += group) {
           YOKE_LANES
-          for (int lane = 0; lane < group; ++lane) keep_on_front(program, t, base + lane, rows, columns, top, any_input);
+          for (int lane = 0; lane < group; ++lane)
+            keep_on_front(program, t, base + lane, rows, columns, top, any_input);
         }
       }
     } else {
@@ -63,7 +67,8 @@ class Patch {
         const Span needed = Span{tile.last_column, tile.last_column + 1}
                                 .widened((rows - 1 - r) * P::reach_west, (rows - 1 - r) * east)
                                 .within({0, columns});
-        r == 0 ? keep_row<true>(tile.table, program, r, needed) : keep_row<false>(tile.table, program, r, needed);
+        r == 0 ? keep_row<true>(tile.table, program, r, needed)
+               : keep_row<false>(tile.table, program, r, needed);
       }
     }
   }
@@ -74,7 +79,8 @@ class Patch {
       const Index row = walk.row - frame.first_row;
       const Index column = walk.column - frame.first_column;
       if (row < 0 || column < 0 || column >= tile.table.columns) return;
-      const Origin origin = origin_of(tile, program, static_cast<int>(row), static_cast<int>(column), walk.part);
+      const Origin origin =
+          origin_of(tile, program, static_cast<int>(row), static_cast<int>(column), walk.part);
       walk.state = origin.kind;
       if (origin.kind != Origin::Kind::neighbour) return;
       if (!P::Reads::contains(origin.from))
@@ -91,7 +97,8 @@ class Patch {
 
  private:
   static constexpr int group = PatchShape<P>::group;
-  static constexpr int overhang = P::in_strips ? slant * group : 0;  // columns to which a group may reach outside
+  static constexpr int overhang =
+      P::in_strips ? slant * group : 0;  // columns to which a group may reach outside
   // A line has room for the borders, and starts on a whole vector.
   static constexpr int pitch = static_cast<int>(round_up((P::in_strips ? height : width) + 2, group));
   static constexpr int lines = P::in_strips ? width + east + 1 + slant * height : height;
@@ -109,7 +116,8 @@ class Patch {
     top_[0] = program.corner(table, -1, 0);
     std::copy_n(static_cast<const South*>(tile.edge), columns, top_ + 1);
     for (int c = columns; c < columns + east; ++c) top_[c + 1] = program.south(program.border(-1, c));
-    for (int c = -overhang; c < columns + overhang; ++c) y_.set(y_at(c), P::column_input(table, std::clamp(c, 0, columns - 1)));
+    for (int c = -overhang; c < columns + overhang; ++c)
+      y_.set(y_at(c), P::column_input(table, std::clamp(c, 0, columns - 1)));
     YOKE_ROLLED
     for (int r = 0; r < rows; ++r) {
       x_.set(r, program.row_data(table, r));
@@ -137,15 +145,15 @@ class Patch {
 
   // Row r of front t, whether or not that is in the patch.
   YOKE_INLINE void keep_on_front(const P& program, int t, int r, int rows, int columns,
- const typename P::Row& top, const typename P::CellInput& any_input) {
+                                 const typename P::Row& top, const typename P::CellInput& any_input) {
     const int c = t - slant * r;
     const bool live = both(r < rows, static_cast<unsigned>(c) < static_cast<unsigned>(columns));
     typename P::Row above = row_above(program, r, c);
     YOKE_UNROLL
     for (int h = 0; h < P::history; ++h) above.past[h] = detail::blend(r == 0, top.past[h], above.past[h]);
     const auto input = detail::blend(live, input_.get(at(r, c)), any_input);
-    const Cell cell = program.compute(cells_.get(at(r, c - 1)), above, yoke::min(r, rows - 1), yoke::clamp(c, 0, columns - 1),
-                                      x_.get(r), y_.get(y_at(c)), input);
+    const Cell cell = program.compute(cells_.get(at(r, c - 1)), above, yoke::min(r, rows - 1),
+                                      yoke::clamp(c, 0, columns - 1), x_.get(r), y_.get(y_at(c)), input);
     cells_.set(at(r, c), detail::blend(live, cell, cells_.get(at(r, c))));
   }
 
@@ -153,8 +161,8 @@ class Patch {
   YOKE_INLINE void keep_row(const Table& table, const P& program, int r, Span columns) {
     YOKE_LANES
     for (auto c = static_cast<int>(columns.first); c < static_cast<int>(columns.end); ++c) {
-      cells_.set(at(r, c), program.compute(Cell{}, IsFirst ? top_row(c) : row_above(program, r, c), r, c, x_.get(r),
-                                           y_.get(c), P::cell_input(table, r, c)));
+      cells_.set(at(r, c), program.compute(Cell{}, IsFirst ? top_row(c) : row_above(program, r, c), r, c,
+                                           x_.get(r), y_.get(c), P::cell_input(table, r, c)));
     }
   }
 

@@ -98,11 +98,13 @@ class Range {
     const Row& above = rows_[r % 2];
     Row& below = rows_[1 - r % 2];
     const auto x = program_.row_data(table_, row);
-    const auto* y = start_of<const typename P::ColumnInput>(table_.column_input, 0, span.first, P::column_step);
+    const auto* y =
+        start_of<const typename P::ColumnInput>(table_.column_input, 0, span.first, P::column_step);
     const Index input_step = P::step_of(table_.cell_input);
     const Index output_step = P::step_of(table_.cell_output);
     const auto* input = start_of<const typename P::CellInput>(table_.cell_input, row, span.first, input_step);
-    auto* output = Keep ? start_of<typename P::Output>(table_.cell_output, row, span.first, output_step) : nullptr;
+    auto* output =
+        Keep ? start_of<typename P::Output>(table_.cell_output, row, span.first, output_step) : nullptr;
     const int first = place(span.first);
     const int count = static_cast<int>(span.size());
     const auto compute = [&](int k) __attribute__((always_inline)) {

@@ -144,8 +144,8 @@ class Strip {
     const int known = P::reads_above ? static_cast<int>(Span{t, t + count}.within(top).size()) : 0;
     for (int k = 0; k < known; ++k) window_.set(slot_of(k, 0), edge[t + k]);
     if (known < count) {
-      const South outside =
-          program_.south(lean != 0 ? east_border(rows_.first - 1, lean) : program_.border(rows_.first - 1, -1));
+      const South outside = program_.south(lean != 0 ? east_border(rows_.first - 1, lean)
+                                                     : program_.border(rows_.first - 1, -1));
       for (int k = known; k < count; ++k) window_.set(slot_of(k, 0), outside);
       if (const Index k = table_.columns - t; lean > 1 && known <= k && k < count)
         window_.set(slot_of(static_cast<int>(k), 0), program_.south(east_border(rows_.first - 1, 0)));
@@ -160,7 +160,8 @@ class Strip {
       const int rows = padded_rows();
       for (int k = lean * (1 - depth); k < count; ++k) {
         for (int lane = 0; lane * depth < rows; ++lane) {
-          y_[k + lean * (depth - 1)].set(lane, P::column_input(table_, columns.nearest(column_of(t + k, lane, 0))));
+          y_[k + lean * (depth - 1)].set(lane,
+                                         P::column_input(table_, columns.nearest(column_of(t + k, lane, 0))));
         }
       }
     }
@@ -200,8 +201,9 @@ class Strip {
         // There are too many rows for the hardware to follow.
         if (inside.end + chunk <= columns_.end) cpu::prefetch(cells + inside.size(), chunk);
       } else {
-        cpu::in_order<chunk>(cells, P::step_of(matrix), inside.size(),
-                             [&](T* ordered) { move(q % depth, q / depth, inside.shifted(-first), ordered); });
+        cpu::in_order<chunk>(cells, P::step_of(matrix), inside.size(), [&](T* ordered) {
+          move(q % depth, q / depth, inside.shifted(-first), ordered);
+        });
       }
     }
   }
@@ -214,7 +216,8 @@ class Strip {
          row += marks.side()) {
       const auto q = static_cast<int>(row - rows_.first);
       if (const Index column = column_of(t, q / depth, q % depth); columns_.holds(column))
-        marks.rows.at<South>(row >> marks.shift, column) = program_.south(front_.west[q % depth].get(q / depth));
+        marks.rows.at<South>(row >> marks.shift, column) =
+            program_.south(front_.west[q % depth].get(q / depth));
     }
     for (Index lag = (t + 1) & (marks.side() - 1); lag < most_lag; lag += marks.side()) {
       const Index column = t - lag;
@@ -224,7 +227,8 @@ class Strip {
       YOKE_ROLLED
       for (int r = 0; r < rows; ++r) {
         if (column_of(t, lane, r) == column)
-          marks.columns.at<Cell>(column >> marks.shift, rows_.first + lane * depth + r) = front_.west[r].get(lane);
+          marks.columns.at<Cell>(column >> marks.shift, rows_.first + lane * depth + r) =
+              front_.west[r].get(lane);
       }
     }
   }
@@ -263,7 +267,8 @@ class Strip {
   YOKE_INLINE void step_in_groups(Index t, int k, int age, int first, int end) {
     const auto lag = [](Index columns) { return static_cast<int>(std::clamp<Index>(columns, 0, most_lag)); };
     const Inside inside{row_count_, lag(t - columns_.end), lag(t - columns_.first)};
-    const Arguments stand_in{rows_.first, columns_.first, x_[0].get(0), P::column_input(table_, columns_.first),
+    const Arguments stand_in{rows_.first, columns_.first, x_[0].get(0),
+                             P::column_input(table_, columns_.first),
                              P::cell_input(table_, rows_.first, columns_.first)};
     const auto count = static_cast<int>(round_up(end - first, group));
     const int start = std::min(first, lanes - count);
@@ -287,8 +292,9 @@ class Strip {
       const bool live = both(exists, both(lag > inside.past, lag <= inside.entered));
       const Arguments own = arguments(stand_in.row, t, k, lane, r);
       const Arguments real{detail::blend(live, own.row, stand_in.row),
-                           detail::blend(live, own.column, stand_in.column), detail::blend(live, own.x, stand_in.x),
-                           detail::blend(live, own.y, stand_in.y), detail::blend(live, own.input, stand_in.input)};
+                           detail::blend(live, own.column, stand_in.column),
+                           detail::blend(live, own.x, stand_in.x), detail::blend(live, own.y, stand_in.y),
+                           detail::blend(live, own.input, stand_in.input)};
       const Cell made = compute(above, real, k, age, lane, r, live);
       Cell border = detail::blend(lag <= inside.past, east_[0][r].get(lane), front_.west[r].get(lane));
       if constexpr (lean > 1) border = detail::blend(lag < inside.past, east_[1][r].get(lane), border);
@@ -317,8 +323,9 @@ class Strip {
         pass_down(above, r, lane, compute(above, t, k, age, lane, r));
       } else {
         pass_down(above, r, lane,
-                  column < columns_.first ? front_.west[r].get(lane)
-                                          : east_border(rows_.first + lane * depth + r, column - columns_.end));
+                  column < columns_.first
+                      ? front_.west[r].get(lane)
+                      : east_border(rows_.first + lane * depth + r, column - columns_.end));
       }
     }
     window_.set(slot_of(k, lane), above.past[0]);
@@ -336,7 +343,8 @@ class Strip {
   }
 
   YOKE_INLINE Arguments arguments(Index first_row, Index t, int k, int lane, int r) const {
-    const auto y = lean != 0 ? y_[lean != 0 ? k + lean * (depth - 1 - r) : 0].get(lane) : y_[0].get(slot_of(k, lane));
+    const auto y =
+        lean != 0 ? y_[lean != 0 ? k + lean * (depth - 1 - r) : 0].get(lane) : y_[0].get(slot_of(k, lane));
     return {first_row + lane * depth + r, column_of(t, lane, r), x_[r].get(lane), y, input_.get(k, r, lane)};
   }
 
@@ -385,7 +393,8 @@ class Strip {
   }
 
   Front front_;
-  Lanes<std::conditional_t<lean != 0, Cell, None>, lanes> east_[std::max(lean, 1)][depth];  // the right border
+  Lanes<std::conditional_t<lean != 0, Cell, None>, lanes> east_[std::max(lean, 1)]
+                                                               [depth];  // the right border
   Lanes<South, chunk + lanes> window_;
   Lanes<typename P::RowData, lanes> x_[depth];
   // Without a lean, the column inputs slide with the window. With one, they have a line for each step.

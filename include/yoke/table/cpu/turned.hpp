@@ -10,8 +10,8 @@
 
 namespace yoke::detail::cpu {
 
-/// Calls `use` with up to `Most` values that lie `step` apart as consecutive ones. If they are not const, they
-/// are what it writes.
+/// Calls `use` with up to `Most` values that lie `step` apart as consecutive ones. If they are not const,
+/// they are what it writes.
 template <int Most, class T>
 YOKE_INLINE void in_order(T* values, Index step, Index count, auto use) {
   std::remove_const_t<T> ordered[Most];

@@ -1,4 +1,5 @@
-// The GPU kernel for batches: a warp takes a few tables at a time, bins them, and gives each some of its lanes.
+// The GPU kernel for batches: a warp takes a few tables at a time, bins them, and gives each some of its
+// lanes.
 //
 // Nothing here waits for another warp.
 #pragma once
@@ -34,7 +35,8 @@ class BatchTurn {
     bool is_due = item < items.end;
     if (is_due) {
       member = tile.member(item, tile.order.at(item));
-      is_due = !tile.long_rule.holds(member.rows, member.columns) && is_left_to_do(program, member, tile.radius);
+      is_due =
+          !tile.long_rule.holds(member.rows, member.columns) && is_left_to_do(program, member, tile.radius);
     }
     const auto table = F::Turned::of(member);
     const Index size = is_due ? Index{lanes_for(table.rows)} << 32 | table.columns : -1;
@@ -63,8 +65,9 @@ class BatchTurn {
     }
   }
 
-  // Each lane tries its own number as the size of a group, and the most cells for the time wins. Narrow groups
-  // waste less at their ends, but make more passes, through memory, and may hold tables that differ more.
+  // Each lane tries its own number as the size of a group, and the most cells for the time wins. Narrow
+  // groups waste less at their ends, but make more passes, through memory, and may hold tables that differ
+  // more.
   YOKE_DEVICE static Round plan(const Member* members, int count, Index edge_columns) {
     Round round{this_lane() + 1, 0, 0, 0};
     round.members = yoke::min(count, warp_size / round.lanes * F::pack);
@@ -78,12 +81,14 @@ class BatchTurn {
     const int groups = (round.members + F::pack - 1) / F::pack;
     const int step_cost = BatchShape<P>::step_cost(groups * (round.passes > 1 ? 3 : 1));
     const int steps = round.columns + Group::lag(round.lanes) + BatchShape<P>::start_steps;
-    const float rate = cells / (static_cast<float>(round.passes) * static_cast<float>(steps) * static_cast<float>(step_cost));
+    const float rate = cells / (static_cast<float>(round.passes) * static_cast<float>(steps) *
+                                static_cast<float>(step_cost));
     const bool fits = round.passes == 1 || Index{groups} * round.columns <= edge_columns;
     // A positive float sorts as its bits do, and its last five can name the lane.
     unsigned best = (fits ? __float_as_uint(rate) & ~31U : 0) | this_lane();
 #pragma unroll
-    for (int distance = 1; distance < warp_size; distance *= 2) best = yoke::max(best, __shfl_xor_sync(all_lanes, best, distance));
+    for (int distance = 1; distance < warp_size; distance *= 2)
+      best = yoke::max(best, __shfl_xor_sync(all_lanes, best, distance));
     return from_lane(round, static_cast<int>(best % warp_size));
   }
 };

@@ -1,7 +1,7 @@
 // Some lanes of a warp go through one table of a batch, or through two that are packed into halves.
 //
-// The geometry is StripTile's: each lane has `depth` rows in registers, and runs a step behind the lane above.
-// A table with more rows than that takes several passes, with its edge in memory between them.
+// The geometry is StripTile's: each lane has `depth` rows in registers, and runs a step behind the lane
+// above. A table with more rows than that takes several passes, with its edge in memory between them.
 #pragma once
 
 #include "yoke/table/batch/form.hpp"
@@ -34,7 +34,8 @@ class BatchGroup {
   YOKE_DEVICE static int lag(int lanes) { return lanes - 1 + lean * lanes * depth; }
 
   // Spare groups and halves repeat the round's last member, and write nothing.
-  YOKE_DEVICE BatchGroup(const P& program, Index radius, const Member* members, const Round& round, South* edges)
+  YOKE_DEVICE BatchGroup(const P& program, Index radius, const Member* members, const Round& round,
+                         South* edges)
       : program_(program), round_(round), lane_(this_lane() % round.lanes) {
     const int group = this_lane() / round.lanes;
     const int last_group = (round.members - 1) / pack;
@@ -43,7 +44,8 @@ class BatchGroup {
     edge_ = edges + yoke::min(group, last_group) * Index{round.columns};
 #pragma unroll
     for (int h = 0; h < pack; ++h) {
-      tables_[h] = F::Turned::of(members_[yoke::min(h, round.members - 1 - yoke::min(group, last_group) * pack)]);
+      tables_[h] =
+          F::Turned::of(members_[yoke::min(h, round.members - 1 - yoke::min(group, last_group) * pack)]);
       fits_[h] = true;
       best_[h] = {};
     }
@@ -92,7 +94,8 @@ class BatchGroup {
     }
   }
   YOKE_DEVICE typename P::ColumnInput column_input(int column) {
-    return gather([at = yoke::max(column, 0)](const typename F::Turned& table) { return table.column_input(at); });
+    return gather(
+        [at = yoke::max(column, 0)](const typename F::Turned& table) { return table.column_input(at); });
   }
 
   YOKE_DEVICE Cell left(int row) const {
@@ -121,13 +124,15 @@ class BatchGroup {
     end_ = columns();
     if constexpr (P::banded) {
       const int last_row = yoke::min(pass_row + round_.lanes * depth, rows()) - 1;
-      first_ = static_cast<int>(yoke::clamp<Index>(frame_.band.near(yoke::min(pass_row, last_row)).first, 0, end_ - 1));
+      first_ = static_cast<int>(
+          yoke::clamp<Index>(frame_.band.near(yoke::min(pass_row, last_row)).first, 0, end_ - 1));
       end_ = static_cast<int>(yoke::clamp<Index>(frame_.band.near(last_row).end, 1, end_));
     }
     hands_on_ = own_ > 0 && lane_ == round_.lanes - 1 && first_row_ + depth < rows();
 #pragma unroll
     for (int r = 0; r < depth; ++r) {
-      x_[r] = program_.row_data(gather([at = first_row_ + r](const typename F::Turned& table) { return table.row_input(at); }));
+      x_[r] = program_.row_data(
+          gather([at = first_row_ + r](const typename F::Turned& table) { return table.row_input(at); }));
       west_[r] = left(row_of(r));
 #pragma unroll
       for (int h = 2; h < history; ++h) before_west_[(h - 2) * depth + r] = program_.south(west_[r]);
@@ -173,8 +178,10 @@ class BatchGroup {
     above.past[0] = where(lane_ == 0, next_top_, handed);
     const typename P::ColumnInput y = next_y_;
     if constexpr (Steady) {
-      next_y_ = gather([&](const typename F::Turned& table) { return table.y[(lane_column + 1) * P::column_step]; });
-      next_top_ = P::banded ? top(top_column + 1) : program_.south(program_.border(-1, top_column + 1, frame_));
+      next_y_ = gather(
+          [&](const typename F::Turned& table) { return table.y[(lane_column + 1) * P::column_step]; });
+      next_top_ =
+          P::banded ? top(top_column + 1) : program_.south(program_.border(-1, top_column + 1, frame_));
       if (!P::banded && top_end_ > 0) next_top_ = edge_[top_column + 1];
     } else {
       if constexpr (lean == 0) next_y_ = column_input(lane_column + 1);
@@ -191,7 +198,8 @@ class BatchGroup {
       const int column = lane_column - lean * (r + 1);
       Cell cell = west_[r];
       if (lean == 0 || (first_ <= column && column < end_)) {
-        cell = program_.compute(cell, above, row_of(r), column, x_[r], lean == 0 ? y : column_input(column), None{}, frame_);
+        cell = program_.compute(cell, above, row_of(r), column, x_[r], lean == 0 ? y : column_input(column),
+                                None{}, frame_);
         if constexpr (F::is_ranked) note<Steady>(program_.key(cell, row_of(r), column, frame_), r, column);
         if (r == depth - 1 && hands_on_) edge_[column] = program_.south(cell);
         if (lean > 0 && first_row_ + r == rows() - 1) last_[0] = program_.south(cell);
@@ -210,7 +218,8 @@ class BatchGroup {
 #pragma unroll
     for (int h = 0; h < pack && !Steady && lean == 0; ++h) {
       const auto r = static_cast<unsigned>(tables_[h].rows - 1 - first_row_);
-      if (lane_column == tables_[h].columns - 1 && r < depth) last_[h] = program_.south(gpu::pick<depth>(west_, r));
+      if (lane_column == tables_[h].columns - 1 && r < depth)
+        last_[h] = program_.south(gpu::pick<depth>(west_, r));
     }
   }
 
@@ -222,7 +231,9 @@ class BatchGroup {
     }
   }
 
-  YOKE_DEVICE static Key better_of(Key a, Key b) { return decltype(P::rank)::greatest ? yoke::max(a, b) : yoke::min(a, b); }
+  YOKE_DEVICE static Key better_of(Key a, Key b) {
+    return decltype(P::rank)::greatest ? yoke::max(a, b) : yoke::min(a, b);
+  }
 
   template <bool Steady>
   YOKE_DEVICE void note(Key key, int r, int column) {
@@ -258,7 +269,8 @@ class BatchGroup {
       for (int h = 0; h < pack; ++h) {
         const PlainKey key = half_of(best_key_[r], h);
         const int column = half_of(best_column_[r], h);
-        if (column >= 0 && first_row_ + r < tables_[h].rows && (!best_[h].found || PlainOrder::beats(key, best_[h].key)))
+        if (column >= 0 && first_row_ + r < tables_[h].rows &&
+            (!best_[h].found || PlainOrder::beats(key, best_[h].key)))
           best_[h] = {key, first_row_ + r, column, true};
       }
     }

@@ -58,7 +58,8 @@ GpuBatchKernel batch_kernel() {
           .pack = F::pack,
           .launch = [](const BatchTile& tile, const void* erased, Index warps, Stream stream) {
             cudaMemsetAsync(tile.ticket, 0, sizeof(unsigned), stream);
-            batch<F><<<static_cast<unsigned>(warps), warp_size, 0, stream>>>(tile, *static_cast<const typename F::P*>(erased));
+            batch<F><<<static_cast<unsigned>(warps), warp_size, 0, stream>>>(
+                tile, *static_cast<const typename F::P*>(erased));
           }};
 }
 

@@ -75,8 +75,8 @@ class Range {
   YOKE_DEVICE void load_row(Index row, CellInput (&inputs)[per_lane]) const {
     if constexpr (given<CellInput>) {
       const Window& matrix = tile_.table.cell_input;
-      const CellInput* cells =
-          &P::template element<const CellInput>(matrix, rows_.first, first_) + (row - rows_.first) * matrix.stride;
+      const CellInput* cells = &P::template element<const CellInput>(matrix, rows_.first, first_) +
+                               (row - rows_.first) * matrix.stride;
 #pragma unroll
       for (int c = 0; c < per_lane; ++c) {
         if (has(known_, c)) inputs[c] = cells[c * P::step_of(matrix)];
@@ -135,7 +135,8 @@ class Range {
       const South next = c + 1 < per_lane ? cells_[(c + 1) % per_lane] : after;
       cells_[c] = outside(row, c);
       if (has(known_, c)) {
-        const Cell cell = program_.compute(Cell{}, P::row_of(before, above, next), row, first_ + c, x, y_[c], inputs[c]);
+        const Cell cell =
+            program_.compute(Cell{}, P::row_of(before, above, next), row, first_ + c, x, y_[c], inputs[c]);
         cells_[c] = program_.south(cell);
         keep(cell, r, c);
       }

@@ -44,14 +44,15 @@ struct StripPlace {
   YOKE_DEVICE bool at_side(int t) const {
     return t - lag(warp_size - 1, Depth - 1) < first_column || t + chunk > end_column;
   }
-  /// The last column of checkpoints that a row can have met by the chunk's end. Without a lean, the strip spans
-  /// less than a square of their grid.
+  /// The last column of checkpoints that a row can have met by the chunk's end. Without a lean, the strip
+  /// spans less than a square of their grid.
   YOKE_DEVICE int mark_near(int t, const Marks& marks) const {
     return t + chunk - 1 - static_cast<int>((origin + t + chunk) & (marks.side() - 1));
   }
   /// Whether some row meets a column of checkpoints in it.
   YOKE_DEVICE bool at_mark(int t, const Marks& marks) const {
-    return marks.shift != 0 && ((origin + t + chunk) & (marks.side() - 1)) < chunk + lag(warp_size - 1, Depth - 1);
+    return marks.shift != 0 &&
+           ((origin + t + chunk) & (marks.side() - 1)) < chunk + lag(warp_size - 1, Depth - 1);
   }
 };
 
@@ -77,7 +78,8 @@ class StripPort {
     ColumnInput y[history + chunk];
     Turned<CellInput> input;
     Turned<Output> output;
-    stdlib::conditional_t<P::traced && P::lean == 0, typename P::Cell, None> marked[P::traced && P::lean == 0 ? Place::height : 1];
+    stdlib::conditional_t<P::traced && P::lean == 0, typename P::Cell, None>
+        marked[P::traced && P::lean == 0 ? Place::height : 1];
   };
 
   YOKE_DEVICE StripPort(const StripTile& tile, Index index, const Place& place, Scratch& scratch)
@@ -94,7 +96,7 @@ class StripPort {
         edge_(static_cast<South*>(tile.edge) + place.origin),
         relay_(static_cast<Relayed<South>*>(tile.relay) + place.origin),
         y_(given<ColumnInput> ? &table_.column_input.at<const ColumnInput>(0, place.origin, P::column_step)
- : nullptr) {
+                              : nullptr) {
     if constexpr (given<ColumnInput>) {
       for (int t = -history; t < 0; t += chunk) scratch_.y[history + chunk + t + lane_] = column_input(t);
     }
@@ -116,7 +118,8 @@ class StripPort {
     }
   }
 
-  /// Puts the requested chunk in shared memory. `beyond` is this lane's cell of the top edge, if that is past its end.
+  /// Puts the requested chunk in shared memory. `beyond` is this lane's cell of the top edge, if that is past
+  /// its end.
   YOKE_DEVICE void fill(int t, const South& beyond) {
     if constexpr (given<CellInput>) {
 #pragma unroll
@@ -147,8 +150,10 @@ class StripPort {
       } else if (P::reads_above) {
         relay_[column].send(tag_, scratch_.bottom[lane_]);
       }
-      if (const Index row = place_.first_row + place_.rows - 1; P::traced && table_.marks.is_at(row, table_.rows))
-        table_.marks.rows.at<South>(row >> table_.marks.shift, place_.origin + column) = scratch_.bottom[lane_];
+      if (const Index row = place_.first_row + place_.rows - 1;
+          P::traced && table_.marks.is_at(row, table_.rows))
+        table_.marks.rows.at<South>(row >> table_.marks.shift, place_.origin + column) =
+            scratch_.bottom[lane_];
     }
     if constexpr (given<Output>) {
       if (!P::has_output(table_)) return;

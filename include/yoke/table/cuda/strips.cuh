@@ -84,7 +84,8 @@ class Strip {
       const Index first = P::banded ? place_.origin : 0;
       front_.west[r] = program_.left(table_, row_of(r), first);
 #pragma unroll
-      for (int h = 2; h < history; ++h) front_.before_west[(h - 2) * Depth + r] = program_.south(front_.west[r]);
+      for (int h = 2; h < history; ++h)
+        front_.before_west[(h - 2) * Depth + r] = program_.south(front_.west[r]);
       if (r % chain_rows != 0) continue;
 #pragma unroll
       for (South& above : front_.above[r / chain_rows]) above = program_.corner(table_, row_of(r) - 1, first);
@@ -118,8 +119,8 @@ class Strip {
     }
   }
 
-  // One chunk. `AtSide`: some rows are outside the table. `Ragged`: the strip may end in the middle of a lane.
-  // `Marking`: some rows may meet a column of checkpoints.
+  // One chunk. `AtSide`: some rows are outside the table. `Ragged`: the strip may end in the middle of a
+  // lane. `Marking`: some rows may meet a column of checkpoints.
   template <bool AtSide, bool Ragged, bool Marking>
   YOKE_DEVICE void advance(int t) {
     constexpr int group = (AtSide || Marking) && Depth > 2 ? 2 : StripShapes<P>::group;
@@ -193,7 +194,8 @@ class Strip {
     if constexpr (Marking && lean == 0) {
       if (t + k - Place::lag(lane_, chain * chain_rows) != mark_column_) return;
 #pragma unroll
-      for (int r = chain * chain_rows; r < (chain + 1) * chain_rows; ++r) scratch_.marked[lane_ * Depth + r] = front_.west[r];
+      for (int r = chain * chain_rows; r < (chain + 1) * chain_rows; ++r)
+        scratch_.marked[lane_ * Depth + r] = front_.west[r];
     }
   }
 
@@ -201,18 +203,21 @@ class Strip {
   YOKE_DEVICE void save(const Cell& cell, int r, int column) const {
     const Marks& marks = table_.marks;
     if (marks.is_at(place_.origin + column, table_.columns) && lane_ * Depth + r < place_.rows)
-      marks.columns.at<Cell>((place_.origin + column) >> marks.shift, place_.first_row + lane_ * Depth + r) = cell;
+      marks.columns.at<Cell>((place_.origin + column) >> marks.shift, place_.first_row + lane_ * Depth + r) =
+          cell;
   }
 
   // Saves the cells that the chunk at step t has put aside.
   YOKE_DEVICE void save_marked(int t) const {
     const Marks& marks = table_.marks;
     const Index column = place_.origin + mark_column_;
-    if (t - mark_column_ >= lanes || !place_.inside(mark_column_) || !marks.is_at(column, table_.columns)) return;
+    if (t - mark_column_ >= lanes || !place_.inside(mark_column_) || !marks.is_at(column, table_.columns))
+      return;
     Cell* saved = &marks.columns.at<Cell>(column >> marks.shift, place_.first_row);
     __syncwarp();
     const int end = yoke::min((t + chunk - mark_column_) * chain_rows, place_.rows);
-    for (int q = yoke::max(t - mark_column_, 0) * chain_rows + lane_; q < end; q += warp_size) saved[q] = scratch_.marked[q];
+    for (int q = yoke::max(t - mark_column_, 0) * chain_rows + lane_; q < end; q += warp_size)
+      saved[q] = scratch_.marked[q];
   }
 
   YOKE_DEVICE Cell compute(const typename P::Row& above, int t, int k, int r) {

@@ -46,7 +46,11 @@ template <class P>
 struct BatchShape {
   static constexpr int row_words = StripShapes<P>::row_words;
   /// Rows per thread. Leaning ones each load their own input, and check their own column.
-  static constexpr int depth = row_words > 20 ? 2 : P::reach_east > 0 || row_words > 14 ? 4 : row_words > 7 ? 8 : row_words > 4 ? 16 : 32;
+  static constexpr int depth = row_words > 20                        ? 2
+                               : P::reach_east > 0 || row_words > 14 ? 4
+                               : row_words > 7                       ? 8
+                               : row_words > 4                       ? 16
+                                                                     : 32;
   static constexpr int least_blocks = depth * row_words <= 64 ? 16 : 12;
 
   /// Roughly, in instructions, with loads and stores of so many different cache lines.

@@ -49,7 +49,8 @@ constexpr void check_program() {
       !given<typename P::Key> || (std::is_arithmetic_v<typename P::Key> && sizeof(typename P::Key) <= 8),
       "keep_max and keep_min rank by a number: give them a function from the cell to one");
   static_assert(
-      !P::banded || requires(const P& program) { static_cast<typename P::Value>(program.recurrence.outside()); },
+      !P::banded ||
+          requires(const P& program) { static_cast<typename P::Value>(program.recurrence.outside()); },
       "band() needs a const function outside() in the recurrence, which returns every Cell outside the band");
 }
 

@@ -17,7 +17,8 @@
 
 namespace yoke::detail {
 
-/// A kernel and its shape. It takes a StripTile, a RangeTile, a FrontTile or a PatchTile, and then the Program.
+/// A kernel and its shape. It takes a StripTile, a RangeTile, a FrontTile or a PatchTile, and then the
+/// Program.
 struct Kernel {
   const void* entry = nullptr;  ///< A HostKernel, or a __global__ function that takes both by value.
   int lanes = 0;                ///< Strips: lanes in one.
@@ -33,9 +34,9 @@ using HostKernel = void (*)(const void* tile, const void* program);
 /// A part of a table that is small enough for all its cells to be kept, in `cells`.
 struct PatchTile {
   Table table;
-  const void* edge;  ///< The row above it.
+  const void* edge;   ///< The row above it.
   Index last_column;  ///< Where the path leaves its last row. Only what that cell depends on is needed.
-  void* cells;  ///< At first all zero, for strips.
+  void* cells;        ///< At first all zero, for strips.
 };
 
 /// A path as far back as it has been followed, in the sweep's rows and columns.
@@ -78,9 +79,9 @@ struct Kernels {
   void (*last_row)(const void* edge, Index columns, void* row);
   void (*offer)(CandidateSlot& best, const CandidateSlot& other);
 
-  std::array<Kernel, 3> cpu;  ///< By Isa.
+  std::array<Kernel, 3> cpu;         ///< By Isa.
   std::array<Kernel, 3> cpu_fronts;  ///< With no entries unless the contributing set is one of the paper's.
-  std::vector<Kernel> cuda;  ///< In order of height; none unless nvcc compiled the recurrence.
+  std::vector<Kernel> cuda;          ///< In order of height; none unless nvcc compiled the recurrence.
   Kernel cuda_fronts;
   PathKernels path;
 

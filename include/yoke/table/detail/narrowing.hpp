@@ -10,7 +10,8 @@ inline constexpr int most_narrow = 32767;
 
 template <class Recurrence, class Number>
 struct Rebound {
-  static_assert(sizeof(Recurrence) == 0, "narrow() needs a recurrence that is a template over its number type, given as Rule<int>");
+  static_assert(sizeof(Recurrence) == 0,
+                "narrow() needs a recurrence that is a template over its number type, given as Rule<int>");
 };
 template <template <class> class Rule, class Number>
 struct Rebound<Rule<int>, Number> {
@@ -48,15 +49,18 @@ struct Narrowing {
   using Function = decltype(decltype(Wide::rank)::key);
   static constexpr bool is_ranked = given<Function>;
   static constexpr bool greatest = decltype(Wide::rank)::greatest;
-  using Rank = Ranking<stdlib::conditional_t<is_ranked && stdlib::is_same_v<Number, Narrow>, NarrowKey<Function>, Function>, greatest>;
+  using Rank = Ranking<
+      stdlib::conditional_t<is_ranked && stdlib::is_same_v<Number, Narrow>, NarrowKey<Function>, Function>,
+      greatest>;
   using Type = Program<Recurrence, Number, Number, None, None, Rank>;
 
   static_assert(sizeof(Recurrence) == sizeof(WideRecurrence) && sizeof(Type) == sizeof(Wide),
                 "with narrow(), a recurrence's members must not depend on its number type");
   static_assert(sizeof(typename Type::Value) / sizeof(Number) == sizeof(typename Wide::Value) / sizeof(int),
                 "with narrow(), a Cell holds nothing but numbers of the recurrence's type");
-  static_assert(requires(const Recurrence& rule) { Index{rule.bound(Index{}, Index{})}; },
-                "narrow() needs a const function bound(rows, columns) in the recurrence");
+  static_assert(
+      requires(const Recurrence& rule) { Index{rule.bound(Index{}, Index{})}; },
+      "narrow() needs a const function bound(rows, columns) in the recurrence");
 
   static Type program(const Wide& wide) {
     Type narrow;

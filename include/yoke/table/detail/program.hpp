@@ -194,7 +194,8 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
     return above;
   }
 
-  YOKE_HD auto neighbours(const typename Shape::Surroundings& around, Index row, Index column, const Frame& own) const {
+  YOKE_HD auto neighbours(const typename Shape::Surroundings& around, Index row, Index column,
+                          const Frame& own) const {
     const Place place = place_of(own, whole_row(row), whole_column(column));
     return Neighbours<Reads, typename Shape::Surroundings>(around, place.row, place.column);
   }

@@ -24,7 +24,7 @@ struct TwoLines {
 template <class Value, int Values, class Line, int Lines>
 struct Remembering {
   Value values[Values];  ///< Its own, and its west neighbour's.
-  Line lines[Lines];     ///< Its north neighbour's, and then its north-west neighbour's and the one above that.
+  Line lines[Lines];  ///< Its north neighbour's, and then its north-west neighbour's and the one above that.
 };
 template <class Value, int Values, class Line>
 struct Remembering<Value, Values, Line, 0> {
@@ -52,7 +52,7 @@ struct Stencil {
 
   /// The same two for the kernels.
   using Cell = stdlib::conditional_t<
-      remembers, Remembering<Value, 1 + far_west, Line, two_up + far_north_west*(1 + two_up)>, Value>;
+      remembers, Remembering<Value, 1 + far_west, Line, two_up + far_north_west * (1 + two_up)>, Value>;
   using South = stdlib::conditional_t<two_up, TwoLines<Line>, Line>;
 
   YOKE_HD static const Value& value(const Cell& cell) {

@@ -54,11 +54,13 @@ struct Band {
   YOKE_HD static Band around(Index radius, Index rows, Index columns) {
     const Index reach = yoke::min(radius, yoke::max(rows, columns) + margin);
     const Index first = yoke::min<Index>(columns - rows, 0) - reach;
-    return {static_cast<int>(first), static_cast<unsigned>(yoke::max<Index>(columns - rows, 0) + reach - first)};
+    return {static_cast<int>(first),
+            static_cast<unsigned>(yoke::max<Index>(columns - rows, 0) + reach - first)};
   }
 
   YOKE_HD bool holds(Index row, Index column) const {
-    return static_cast<unsigned>(column) - static_cast<unsigned>(row) - static_cast<unsigned>(lowest) <= width;
+    return static_cast<unsigned>(column) - static_cast<unsigned>(row) - static_cast<unsigned>(lowest) <=
+           width;
   }
   /// The columns of a row that are in it, and those with the margin.
   YOKE_HD Span columns(Index row) const { return {row + lowest, row + lowest + width + 1}; }
@@ -72,8 +74,8 @@ struct Frame {
   Index first_row = 0, first_column = 0, part_columns = 0;
 };
 
-/// Where a path's first pass leaves its checkpoints: the last row and the last column of each square of a grid,
-/// unless the table ends there.
+/// Where a path's first pass leaves its checkpoints: the last row and the last column of each square of a
+/// grid, unless the table ends there.
 struct Marks {
   int shift = 0;   ///< A square's side is 2 to this power. Nothing is saved if it is 0.
   Window rows;     ///< Row k is below k + 1 squares, as an edge holds it.
@@ -130,9 +132,9 @@ YOKE_HD constexpr Index relay_bytes(Index cell_bytes) { return 2 * round_up(cell
 ///
 /// A strip has `lanes` lanes of several rows each. Step t takes column t of the top edge into lane 0, and
 /// each lane hands its last row to the next lane one step later. A stencil that reads to the east
-/// leans by as many columns: each row also runs that far behind the row above. So row q of a strip, in lane l, is at column t - l - lean (q + 1).
-/// The tile's left and right edges are the strips' fronts: they lean with the lanes, so that a strip stops
-/// and resumes at full speed.
+/// leans by as many columns: each row also runs that far behind the row above. So row q of a strip, in lane
+/// l, is at column t - l - lean (q + 1). The tile's left and right edges are the strips' fronts: they lean
+/// with the lanes, so that a strip stops and resumes at full speed.
 struct StripTile {
   Table table;
   Span rows;      ///< The band. Its last strip may be short.

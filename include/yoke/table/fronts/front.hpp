@@ -40,8 +40,8 @@ class FrontCells {
     const Cell cell = program_.compute(
         neighbour<Offset::west, Inner>(place, at),
         P::row_of(south<Offset::north_west, Inner>(place, at), south<Offset::north, Inner>(place, at),
-                  south<Offset::north_east, Inner>(place, at)), at.row,
-        at.column, program_.row_data(table_, at.row), P::column_input(table_, at.column),
+                  south<Offset::north_east, Inner>(place, at)),
+        at.row, at.column, program_.row_data(table_, at.row), P::column_input(table_, at.column),
         P::cell_input(table_, at.row, at.column));
     store(place, cell);
     if (!Inner && at.row == fronts_.rows - 1) edge_[at.column] = program_.south(cell);
@@ -56,9 +56,10 @@ class FrontCells {
 
  private:
   template <Offset Which>
-  static constexpr bool is_read = Which == Offset::west    ? P::Shape::reads_west
-                                  : Which == Offset::north ? P::Shape::reads_north
-                                                           : (Which == Offset::north_west ? P::reach_west : P::reach_east) > 0;
+  static constexpr bool is_read =
+      Which == Offset::west    ? P::Shape::reads_west
+      : Which == Offset::north ? P::Shape::reads_north
+                               : (Which == Offset::north_west ? P::reach_west : P::reach_east) > 0;
 
   YOKE_HD Word& word(Index front, int w, Index place) const {
     return ring_[((front & ring_mask_) * words + w) * fronts_.room() + place];
