@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "yoke/core/math.hpp"
+
 namespace yoke::detail {
 namespace {
 
