@@ -109,6 +109,15 @@ void Region::bring_inputs(Runtime& runtime, const Monitor& monitor, Report& repo
   }
 }
 
+Rectangle Region::square_at(Index row, Index column) const {
+  const int shift = problem_.mark_shift;
+  const auto around = [&](Span lines, Index line) {
+    const Index first = lines.first + ((line - lines.first) >> shift << shift);
+    return Span{first, first + (Index{1} << shift)}.within(lines);
+  };
+  return shift == 0 ? cells_ : Rectangle{around(cells_.rows, row), around(cells_.columns, column)};
+}
+
 void Region::write_top_edge(void* edge) const {
   const Kernels& kernels = *problem_.kernels;
   const Span all{0, problem_.columns};

@@ -28,6 +28,9 @@ class Region {
   Problem& problem() { return problem_; }
   /// In the whole table.
   const Rectangle& cells() const { return cells_; }
+  bool holds(Index row, Index column) const { return cells_.rows.holds(row) && cells_.columns.holds(column); }
+  /// The square of its grid that holds a cell, or all of it if it has no grid.
+  Rectangle square_at(Index row, Index column) const;
   void write_top_edge(void* edge) const;
 
  private:

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <list>
 
 #include "table/execute.hpp"
 #include "table/model.hpp"
@@ -11,13 +12,35 @@
 namespace yoke::detail {
 namespace {
 
-constexpr Index fewest_helped_cells = Index{1} << 28;  // fewer take a GPU longer than the CPU's threads
+constexpr Index fewest_helped_cells = Index{1} << 25;  // fewer take a GPU longer than the CPU's threads
 constexpr Index most_guessed_side = 8192;              // larger squares keep all threads busy one at a time
+constexpr Index held_guesses = 3;  // for each thread: under way, being walked, and left from a wrong guess
 
 Size size_of(const Rectangle& cells) { return {cells.rows.size(), cells.columns.size()}; }
 
-bool holds(const Region& region, Index row, Index column) {
-  return region.cells().rows.holds(row) && region.cells().columns.holds(column);
+// Up to so many of the next squares on the straight line to the table's first corner that are not yet ready.
+std::list<Region> guess_squares(const Region& region, const Walk& walk, Index count,
+                                const std::list<Region>& ready) {
+  const double slope = static_cast<double>(walk.column + 1) / static_cast<double>(walk.row + 1);
+  const auto scaled = [](Index line, double by) {
+    return static_cast<Index>(static_cast<double>(line) * by);
+  };
+  std::list<Region> squares;
+  Index row = walk.row, column = walk.column;
+  for (Index k = 0; k < 2 * count && std::ssize(squares) < count && region.holds(row, column); ++k) {
+    const auto [rows, columns] = region.square_at(row, column);
+    if (std::ranges::none_of(ready, [&](const Region& known) { return known.holds(row, column); }))
+      squares.emplace_back(
+          region, Rectangle{Span{0, walk.row + 1}.within(rows), Span{0, walk.column + 1}.within(columns)});
+    if (scaled(rows.first, slope) > columns.first) {
+      row = rows.first - 1;
+      column = std::min(column, scaled(rows.first, slope) - 1);
+    } else {
+      row = std::clamp(scaled(columns.first, 1 / slope) - 1, rows.first, row);
+      column = columns.first - 1;
+    }
+  }
+  return squares;
 }
 
 }  // namespace
@@ -88,27 +111,16 @@ bool Tracer::find_end(const void* last_row, const CandidateSlot& best) {
 }
 
 bool Tracer::is_in(const Region& region) const {
-  return walk_.state == Origin::Kind::neighbour && holds(region, walk_.row, walk_.column);
+  return walk_.state == Origin::Kind::neighbour && region.holds(walk_.row, walk_.column);
 }
 
 // Follows the walk out of a region that has been computed. `budget` is for its grid and those below.
 void Tracer::descend(const Region& region, Index budget) {
-  const int shift = region.problem().mark_shift;
-  const Size size = size_of(region.cells());
-  budget -= grids_.bytes(size, shift);
-  const Index at_once = std::max<Index>(1, squares_at_once(region, budget));
-
-  const Index each = budget / (2 * at_once);  // as many again may be left from an earlier guess
-  std::list<Region> ready;
+  budget -= grids_.bytes(size_of(region.cells()), region.problem().mark_shift);
+  if (const Index count = squares_at_once(region, budget); count > 1)
+    return descend_by_guesses(region, count, budget / (held_guesses * count));
   while (is_in(region)) {
     monitor_->check();
-    if (at_once > 2) {
-      const auto holds_walk = [&](const Region& square) { return is_in(square); };
-      if (std::ranges::none_of(ready, holds_walk)) compute_ahead(region, at_once, each, ready);
-      const Region& square = *std::ranges::find_if(ready, holds_walk);
-      descend(square, each);
-      continue;
-    }
     Region part(region, needed_part(region));
     part.problem().is_alone = region.problem().is_alone;
     if (grids_.is_patch(size_of(part.cells()))) {
@@ -121,6 +133,37 @@ void Tracer::descend(const Region& region, Index budget) {
   }
 }
 
+// A square is too small for all threads. So while one thread walks, each of the others computes a square that
+// the path is likely to cross later. `budget` is for each square.
+void Tracer::descend_by_guesses(const Region& region, Index count, Index budget) {
+  std::list<Region> ready;
+  const auto walk_on = [&] {
+    const auto holds_walk = [&](const Region& square) { return is_in(square); };
+    for (auto square = ready.end(); (square = std::ranges::find_if(ready, holds_walk)) != ready.end();)
+      descend(*square, budget);
+  };
+  while (is_in(region)) {
+    monitor_->check();
+    ready.remove_if([&](const Region& passed) {
+      return passed.cells().rows.first > walk_.row || passed.cells().columns.first > walk_.column;
+    });
+    while (std::ssize(ready) > (held_guesses - 1) * count) ready.pop_front();
+    std::list<Region> guesses = guess_squares(region, walk_, count, ready);
+    context_.runtime().cpu().run_tasks([&](const Spawn& spawn) {
+      for (Region& square : guesses) {
+        square.problem().is_alone = true;
+        if (grids_.is_patch(size_of(square.cells()))) continue;
+        spawn([this, &square, budget] {
+          Report unused;
+          compute(square, budget, Location::host(), unused);
+        });
+      }
+      walk_on();
+    });
+    ready.splice(ready.end(), guesses);
+  }
+}
+
 // Where a path can only go up and left, a square serves wherever the path enters it.
 Index Tracer::squares_at_once(const Region& region, Index budget) const {
   const int shift = region.problem().mark_shift;
@@ -128,63 +171,18 @@ Index Tracer::squares_at_once(const Region& region, Index budget) const {
   const Size square = grids_.child_of(size_of(region.cells()), shift);
   if (grids_.is_patch(square) || Index{1} << shift > most_guessed_side) return 1;
   const Index each = grids_.bytes(square, grids_.shift_for(square, budget)) + grids_.least_bytes(square);
-  return std::min<Index>(context_.threads(), budget / (4 * each + 1));
-}
-
-// The square of a region's grid that holds a cell, or the whole region if it has no grid.
-Rectangle Tracer::square_at(const Region& region, Index row, Index column) const {
-  const int shift = region.problem().mark_shift;
-  const auto around = [&](Span lines, Index line) {
-    const Index first = lines.first + ((line - lines.first) >> shift << shift);
-    return shift == 0 ? lines : Span{first, first + (Index{1} << shift)}.within(lines);
-  };
-  return {around(region.cells().rows, row), around(region.cells().columns, column)};
+  return std::min<Index>(context_.threads(), budget / (2 * held_guesses * each + 1));
 }
 
 // The cells that the walk's cell depends on, back to the nearest checkpoints.
 Rectangle Tracer::needed_part(const Region& region) const {
-  const Rectangle square = square_at(region, walk_.row, walk_.column);
+  const Rectangle square = region.square_at(walk_.row, walk_.column);
   const Span rows{square.rows.first, walk_.row + 1};
   Span columns = Span{walk_.column, walk_.column + 1}
                      .widened(rows.size() * kernels_.reach_west, rows.size() * kernels_.reach_east)
                      .within(region.cells().columns);
   if (kernels_.in_strips) columns.first = square.columns.first;
   return {rows, columns};
-}
-
-// A square is too small for all threads, so each takes one of those that the path is likely to cross: those
-// on the straight line to the table's first corner.
-void Tracer::compute_ahead(const Region& region, Index count, Index budget, std::list<Region>& ready) {
-  ready.remove_if([&](const Region& passed) {
-    return passed.cells().rows.first > walk_.row || passed.cells().columns.first > walk_.column;
-  });
-  while (std::ssize(ready) > count) ready.pop_front();
-  const double slope = static_cast<double>(walk_.column + 1) / static_cast<double>(walk_.row + 1);
-  const auto scaled = [](Index line, double by) {
-    return static_cast<Index>(static_cast<double>(line) * by);
-  };
-  std::vector<Region*> squares;
-  for (Index row = walk_.row, column = walk_.column;
-       std::ssize(squares) < count && holds(region, row, column);) {
-    const auto [rows, columns] = square_at(region, row, column);
-    if (std::ranges::none_of(ready, [&](const Region& known) { return holds(known, row, column); })) {
-      const Rectangle part{Span{0, walk_.row + 1}.within(rows), Span{0, walk_.column + 1}.within(columns)};
-      squares.push_back(&ready.emplace_back(region, part));
-    }
-    if (scaled(rows.first, slope) > columns.first) {
-      row = rows.first - 1;
-      column = std::min(column, scaled(rows.first, slope) - 1);
-    } else {
-      row = std::clamp(scaled(columns.first, 1 / slope) - 1, rows.first, row);
-      column = columns.first - 1;
-    }
-  }
-  context_.runtime().cpu().for_each(std::ssize(squares), [&](Index k) {
-    Region& square = *squares[static_cast<std::size_t>(k)];
-    square.problem().is_alone = true;
-    Report unused;
-    if (!grids_.is_patch(size_of(square.cells()))) compute(square, budget, Location::host(), unused);
-  });
 }
 
 void Tracer::add_grid(Region& region, Index budget, Location writer) {

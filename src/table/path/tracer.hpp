@@ -5,7 +5,6 @@
 // are the same to the bit on every device and in every pass, so the path is too.
 #pragma once
 
-#include <list>
 #include <optional>
 
 #include "table/path/grid.hpp"
@@ -29,10 +28,9 @@ class Tracer {
   bool find_end(const void* last_row, const CandidateSlot& best);
   bool is_in(const Region& region) const;
   void descend(const Region& region, Index budget);
+  void descend_by_guesses(const Region& region, Index count, Index budget);
   Index squares_at_once(const Region& region, Index budget) const;
-  Rectangle square_at(const Region& region, Index row, Index column) const;
   Rectangle needed_part(const Region& region) const;
-  void compute_ahead(const Region& region, Index count, Index budget, std::list<Region>& ready);
   void add_grid(Region& region, Index budget, Location writer);
   void compute(Region& region, Index budget, Location location, Report& report);
   void walk_through(const Region& patch);
