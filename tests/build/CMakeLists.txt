@@ -15,6 +15,10 @@ expect_mistake(5 prepare_not_const "error: static.*prepare.. must be a const fun
 expect_mistake(6 south_not_const "error: static.*south.. must be a const function")
 expect_mistake(7 bare_input "error: static.*wrap each input")
 expect_mistake(8 cells_with_no_shape "error: static.*needs a shape")
+expect_mistake(10 band_with_no_outside "error: static.*needs a const function outside")
+expect_mistake(11 path_with_no_origin "error: static.*needs a const function origin")
+expect_mistake(12 narrow_with_no_template "error: static.*a template over its number type")
+expect_mistake(13 neighbours_with_no_sweep "error: static.*no sweep")
 if(YOKE_HAS_CUDA)
   add_test(NAME mistake.host_function_in_a_rule COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -x cu -ptx -o mistakes.ptx
            -I${include_dir} -DMISTAKE=9 ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)

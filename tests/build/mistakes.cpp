@@ -42,6 +42,14 @@ int use(const yoke::Context& context, const std::vector<int>& values) {
   return yoke::solve(context, Rule{}, values).last;
 #elif MISTAKE == 8
   return yoke::solve(context, Rule{}, yoke::cells(values)).last;
+#elif MISTAKE == 10
+  return yoke::solve(context, Rule{}, yoke::rows(values), yoke::shape(1, 1), yoke::band(1)).last;
+#elif MISTAKE == 11
+  return yoke::solve(context, Rule{}, yoke::rows(values), yoke::shape(1, 1), yoke::keep_path()).last;
+#elif MISTAKE == 12
+  return yoke::solve(context, Rule{}, yoke::rows(values), yoke::shape(1, 1), yoke::narrow()).last;
+#elif MISTAKE == 13
+  return sizeof(yoke::Reads<yoke::west, yoke::east>);
 #else
   return yoke::solve(context, Rule{}, yoke::rows(values), yoke::shape(std::ssize(values), 3)).last;
 #endif

@@ -8,6 +8,7 @@
 namespace {
 
 constexpr const char* source = R"(
+#include "yoke/table/cuda/batch.cuh"
 #include "yoke/table/cuda/fronts.cuh"
 #include "yoke/table/cuda/ranges.cuh"
 #include "yoke/table/cuda/strips.cuh"
@@ -27,9 +28,11 @@ using Program = yoke::detail::Program<Rule<Other>, float, float, yoke::detail::N
 )";
 
 TEST(Nvrtc, CompilesEveryKernelOfARecurrence) {
-  const std::array kernels{"yoke::detail::gpu::strips<Program<yoke::west>, 8>",
-                           "yoke::detail::gpu::ranges<Program<yoke::north_east>>",
-                           "yoke::detail::gpu::fronts<Program<yoke::west>>"};
+  const std::array kernels{
+      "yoke::detail::gpu::strips<Program<yoke::west>, 8>",
+      "yoke::detail::gpu::ranges<Program<yoke::north_east>>",
+      "yoke::detail::gpu::batch<yoke::detail::Form<Program<yoke::west>, float, float, false>>",
+      "yoke::detail::gpu::fronts<Program<yoke::west>>"};
   const std::array options{"-std=c++20",
                            "-arch=sm_75",
                            "-fmad=false",

@@ -53,7 +53,7 @@ TEST_P(Gallery, Frechet) {
   EXPECT_EQ(frechet_distance(context(), {{0, 0}, {4, 0}, {8, 0}}, {{0, 1}, {8, 3}}), std::sqrt(17.0F));
   const auto curve = [](Index count, unsigned seed) {
     std::vector<Point> points;
-    for (const float y : random_values<float>(count, seed, 0, 400))
+    for (const auto y : random_values<float>(count, seed, 0, 400))
       points.push_back({float(points.size()) / float(count) * 900, y});
     return points;
   };
@@ -61,7 +61,7 @@ TEST_P(Gallery, Frechet) {
   std::vector<float> row(q.size() + 1, highest<float>);
   row[0] = 0;
   for (const Point a : p) {
-    float diagonal = std::exchange(row[0], highest<float>);
+    auto diagonal = std::exchange(row[0], highest<float>);
     for (std::size_t j = 0; j < q.size(); ++j) {
       const float leash = std::hypot(a.x - q[j].x, a.y - q[j].y);
       diagonal = std::exchange(row[j + 1], std::max(leash, std::min({row[j], row[j + 1], diagonal})));
@@ -74,6 +74,7 @@ TEST_P(Gallery, PairHmm) {
   const auto reads = random_list<char>(lengths(9, 1, 60, 101), 1, 3);
   const auto haplotypes = random_list<char>(lengths(20, 2, 90, 130), 100, 3);
   std::vector<double> expected;
+  expected.reserve(180);
   for (Index k = 0; k < 180; ++k) expected.push_back(plain_likelihood(reads[k / 20], haplotypes[k % 20]));
   EXPECT_GT(std::ranges::min(expected), 0);
   EXPECT_TRUE(same(likelihoods(context(), reads, haplotypes), expected));

@@ -16,7 +16,7 @@ template <class Number, class Cell>
 struct Numbers {
   static_assert(sizeof(Cell) % sizeof(Number) == 0 && alignof(Cell) == alignof(Number),
                 "with narrow(), a Cell holds nothing but numbers of the recurrence's type");
-  static constexpr int count = sizeof(Cell) / sizeof(Number);
+  static constexpr int count = sizeof(Cell) / sizeof(Number);  // NOLINT(bugprone-sizeof-expression)
 
   YOKE_HD static Number get(const Cell& cell, int k) {
     Number number;

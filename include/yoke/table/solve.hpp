@@ -63,7 +63,7 @@ Best<typename P::Key> best_of(const P& program, const CandidateSlot& slot) {
 template <class P>
 Path path_of(const P& program, Walk walk) {
   const Place start = program.place_of(walk.row, walk.column);
-  std::reverse(walk.steps.begin(), walk.steps.end());
+  std::ranges::reverse(walk.steps);
   return {{start.row, start.column, walk.part}, std::move(walk.steps)};
 }
 

@@ -17,6 +17,7 @@ constexpr Index long_part = 16;
 // The results after a stretch's long pairs wait for all of them.
 constexpr Index most_waiting_cells = Index{1} << 34;
 constexpr std::size_t most_long_pairs = 1024;
+constexpr Index most_scanned_pairs = Index{1} << 24;
 
 LongRule long_rule(const Context& context, const Batch& batch, const Members& members) {
   LongRule rule;
@@ -38,6 +39,7 @@ LongRule long_rule(const Context& context, const Batch& batch, const Members& me
 Stretch stretch_from(Index first, const Members& members, const LongRule& rule) {
   Stretch stretch{{first, members.order().count()}};
   if (!rule.holds(members.longest_a(), members.longest_b())) return stretch;
+  stretch.items.end = std::min(stretch.items.end, first + most_scanned_pairs);
   PairOrder::Pair pair = members.order().at(first);
   for (Index item = first; item < stretch.items.end; ++item, pair = members.order().after(pair)) {
     if (!rule.holds(members.a().size(pair.a), members.b().size(pair.b))) continue;

@@ -10,9 +10,10 @@
 namespace yoke::detail {
 namespace {
 
-constexpr double pair_cells = 200;           // what a pair costs beside its cells
-constexpr Index most_lanes_cells = 1 << 21;  // of a table that gains much by lanes
-constexpr Index binned_groups = 8;           // in a grain of uneven tables
+constexpr double pair_cells = 200;            // what a pair costs beside its cells
+constexpr Index most_lanes_cells = 1 << 21;   // of a table that gains much by lanes
+constexpr Index most_serial_cells = 1 << 16;  // of one that gains more by lanes than by threads
+constexpr Index binned_groups = 8;            // in a grain of uneven tables
 constexpr Index most_grain_cells = 1 << 26;
 
 class ShortPairs {
@@ -68,7 +69,7 @@ class ShortPairs {
     const Index items = stretch_.items.size();
     const Index lanes = std::max({batch_.narrow.cpu[0].lanes, batch_.wide.cpu[0].lanes, 1});
     const auto mean = static_cast<Index>(cost_before(items) / static_cast<double>(items));
-    if (mean > most_lanes_cells) return 1;
+    if (mean > (2 * items < lanes * context_.threads() ? most_serial_cells : most_lanes_cells)) return 1;
     const bool is_even = members_.a().starts == nullptr && members_.b().starts == nullptr;
     const Index most = std::min(most_grain_cells / mean, items / (Index{4} * context_.threads()));
     if (context_.device() == Device::hybrid && items <= lanes) return 1;

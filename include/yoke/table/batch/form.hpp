@@ -51,6 +51,16 @@ struct Form {
     }
   }
 
+  /// An input as this pass takes it.
+  template <class Input>
+  YOKE_HD static auto taken(const Input& input) {
+    if constexpr (is_narrow) {
+      return detail::saturated(input);
+    } else {
+      return input;
+    }
+  }
+
   /// Writes a member's record, unless narrow numbers did not do. `half` says which of a pack it is.
   template <class Key>
   YOKE_HD static bool conclude(const P& program, const Member& member, const Frame& frame,

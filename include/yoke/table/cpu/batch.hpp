@@ -89,7 +89,7 @@ class LaneTables {
       for (int column = 0; column < most_columns_; ++column) {
         const auto y = table.column_input(column);
         fits = both(fits, F::fits(y));
-        columns_[column].y.set(lane, y);
+        columns_[column].y.set(lane, F::taken(y));
       }
       if (!fits && lane < tile_.count) tile_.done[lane] = false;
     }
@@ -112,7 +112,7 @@ class LaneTables {
       for (int r = 0; r < depth; ++r) {
         const auto x = tables_[lane].row_input(first + r);
         fits = both(fits, F::fits(x));
-        x_[r].set(lane, program_.row_data(typename P::RowInput(x)));
+        x_[r].set(lane, program_.row_data(typename P::RowInput(F::taken(x))));
       }
       if (!fits && lane < tile_.count) tile_.done[lane] = false;
     }

@@ -90,7 +90,7 @@ class BatchGroup {
       const auto high = input(tables_[1]);
       fits_[0] &= F::fits(low);
       fits_[1] &= F::fits(high);
-      return Halves(static_cast<int>(low), static_cast<int>(high));
+      return Halves(F::taken(low), F::taken(high));
     }
   }
   YOKE_DEVICE typename P::ColumnInput column_input(int column) {

@@ -30,6 +30,13 @@ YOKE_HD bool fits_narrow(Input value) {
   }
 }
 
+/// For an input that does not fit, the nearest that does: a rule may rely on its sign to index a table.
+template <class Input>
+YOKE_HD int saturated(Input value) {
+  if (detail::fits_narrow(value)) return static_cast<int>(value);
+  return value > Input{0} ? most_narrow : -most_narrow;
+}
+
 /// The CPU's kernels rank by a plain number.
 template <class Function>
 struct NarrowKey {
@@ -56,7 +63,7 @@ struct Narrowing {
 
   static_assert(sizeof(Recurrence) == sizeof(WideRecurrence) && sizeof(Type) == sizeof(Wide),
                 "with narrow(), a recurrence's members must not depend on its number type");
-  static_assert(sizeof(typename Type::Value) / sizeof(Number) == sizeof(typename Wide::Value) / sizeof(int),
+  static_assert(Numbers<Number, typename Type::Value>::count == Numbers<int, typename Wide::Value>::count,
                 "with narrow(), a Cell holds nothing but numbers of the recurrence's type");
   static_assert(
       requires(const Recurrence& rule) { Index{rule.bound(Index{}, Index{})}; },

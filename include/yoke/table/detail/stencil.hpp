@@ -59,14 +59,14 @@ struct Stencil {
     if constexpr (remembers) {
       return cell.values[0];
     } else {
-      return cell;
+      return cell;  // NOLINT(bugprone-return-const-ref-from-parameter): an accessor
     }
   }
 
   template <int Up = 1>
   YOKE_HD static const Line& line(const South& passed) {
     if constexpr (!two_up) {
-      return passed;
+      return passed;  // NOLINT(bugprone-return-const-ref-from-parameter): an accessor
     } else if constexpr (Up == 1) {
       return passed.one_up;
     } else {

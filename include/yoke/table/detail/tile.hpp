@@ -105,7 +105,7 @@ struct Table {
 
   /// Those that a strip of these rows sweeps: at least one.
   YOKE_HD Span columns_of(Span strip) const {
-    const Index first = yoke::clamp<Index>(strip.first + diagonals.first, 0, columns - 1);
+    const auto first = yoke::clamp<Index>(strip.first + diagonals.first, 0, columns - 1);
     return {first - first % start_unit, yoke::clamp<Index>(strip.end - 1 + diagonals.end, 1, columns)};
   }
 };
