@@ -110,6 +110,7 @@ class PlainTable {
 
   auto last_row() const {
     std::vector<decltype(last())> row;
+    row.reserve(static_cast<std::size_t>(shape_.columns));
     for (Index j = 0; j < shape_.columns; ++j)
       row.push_back(test::south_of(recurrence_, cell(last_row_index(), j)));
     return row;

@@ -98,7 +98,7 @@ class Conformance : public OnEachBackEnd {
   template <class Recurrence>
   auto solve_like(const PlainTable<Recurrence>& plain, Shape shape, const auto&... arguments) const {
     std::vector<std::uint32_t> last_row(static_cast<std::size_t>(shape.columns));
-    const auto solution = [&] {
+    auto solution = [&] {
       if constexpr (Recurrence::Reads::sweep.transposed) {
         last_row = plain.last_row();
         return solve(context(), Recurrence{}, arguments...);
