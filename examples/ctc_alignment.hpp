@@ -19,21 +19,20 @@ struct Ctc {
   yoke::Origin origin(const auto& at, Cell cell, int /*part*/, int /*may_skip*/,
                       float log_probability) const {
     if (cell == never) return yoke::no_path;
-    if (cell == at.north() + log_probability) return yoke::came_from(yoke::north);
-    return yoke::came_from(cell == at.north_west() + log_probability ? yoke::north_west
-                                                                     : yoke::offset(-1, -2));
+    if (cell == at.north() + log_probability) return came_from(yoke::north);
+    return came_from(cell == at.north_west() + log_probability ? yoke::north_west : yoke::offset(-1, -2));
   }
 };
 
 /// A step for each frame, whose column is its state. Empty if the frames are too few.
 inline std::optional<yoke::Path> force_alignment(const yoke::Context& context, const std::vector<int>& text,
-                                                 yoke::MatrixView<const float> by_frame_and_state) {
+                                                 yoke::MatrixView<const float> scores) {
+  if (scores.rows < std::ssize(text)) return std::nullopt;
   std::vector<int> may_skip(2 * text.size() + 1);  // the blank between two different letters
   for (std::size_t k = 1; k < text.size(); ++k) may_skip[2 * k + 1] = text[k] != text[k - 1];
-  const auto better_end = [](std::span<const float> row) {
+  const auto end = [](std::span<const float> row) {
     return row.size() - (row.size() > 1 && row[row.size() - 2] > row.back() ? 2 : 1);
   };
-  return yoke::solve(context, Ctc{}, yoke::columns(may_skip), yoke::cells(by_frame_and_state),
-                     yoke::keep_path({}, better_end))
+  return yoke::solve(context, Ctc{}, yoke::columns(may_skip), yoke::cells(scores), yoke::keep_path({}, end))
       .path;
 }

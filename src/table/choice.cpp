@@ -15,8 +15,6 @@ constexpr Index most_probe_columns = 2048;  // of ranges
 constexpr Index sample_fraction = 32;
 constexpr double least_sampled_seconds = 0.02;
 
-const char* const no_kernels = "the recurrence was not compiled by nvcc, so it has no GPU kernels";
-
 Location home_of(const Problem& problem) {
   for (const Part part : all_parts | std::views::reverse) {
     if (const Operand& operand = operand_of(problem, part); operand && !operand.location.is_host())
@@ -26,6 +24,11 @@ Location home_of(const Problem& problem) {
 }
 
 }  // namespace
+
+const char* why_no_gpu_kernels() {
+  return is_built_with_cuda() ? "the recurrence was not compiled by nvcc, so it has no GPU kernels"
+                              : "this yoke was built without CUDA";
+}
 
 Chooser::Chooser(const Context& context, const Problem& problem)
     : context_(context),
@@ -40,7 +43,7 @@ Choice Chooser::choose(Device wanted) {
   }
   if (wanted == Device::gpu || wanted == Device::hybrid) {
     runtime_.owner(home_.is_host() ? Location::gpu() : home_);
-    if (!has_gpu_kernels()) throw DeviceError(no_kernels);
+    if (!has_gpu_kernels()) throw DeviceError(why_no_gpu_kernels());
   }
   Decision decision = wanted == Device::automatic ? automatic() : Decision{wanted, "it was asked for"};
   Choice choice{decision.device, std::move(decision.reason), workers(decision.device)};
@@ -58,11 +61,10 @@ void Chooser::learn(Device device, double seconds) const {
 Decision Chooser::automatic() {
   if (!home_.is_host()) {
     return has_gpu_kernels() ? Decision{Device::gpu, "the data is on the GPU"}
-                             : Decision{Device::cpu, no_kernels};
+                             : Decision{Device::cpu, why_no_gpu_kernels()};
   }
   if (model_.is_tiny()) return {Device::cpu, "the CPU finishes before a GPU could start"};
-  if (!has_gpu_kernels())
-    return {Device::cpu, is_built_with_cuda() ? no_kernels : "this yoke was built without CUDA"};
+  if (!has_gpu_kernels()) return {Device::cpu, why_no_gpu_kernels()};
   Forecast times = forecast();
   times.cpu_pace = cpu_pace();
   return decide(runtime_, times);

@@ -16,6 +16,8 @@ struct Choice {
   std::vector<Worker> workers;  ///< The CPU first, if it is one.
 };
 
+const char* why_no_gpu_kernels();
+
 class Chooser {
  public:
   Chooser(const Context& context, const Problem& problem);

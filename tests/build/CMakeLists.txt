@@ -19,6 +19,9 @@ expect_mistake(10 band_with_no_outside "error: static.*needs a const function ou
 expect_mistake(11 path_with_no_origin "error: static.*needs a const function origin")
 expect_mistake(12 narrow_with_no_template "error: static.*a template over its number type")
 expect_mistake(13 neighbours_with_no_sweep "error: static.*no sweep")
+expect_mistake(14 narrow_member "error: static.*must not depend on its number type")
+expect_mistake(15 list_of_lists "error: static.*into a yoke::Ragged")
+expect_mistake(16 batch_with_no_sink "error: static.*a function to call with each result")
 if(YOKE_HAS_CUDA)
   add_test(NAME mistake.host_function_in_a_rule COMMAND ${CMAKE_CUDA_COMPILER} -std=c++20 -x cu -ptx -o mistakes.ptx
            -I${include_dir} -DMISTAKE=9 ${CMAKE_CURRENT_SOURCE_DIR}/mistakes.cpp)

@@ -2,7 +2,7 @@
 // compiles.
 #include <vector>
 
-#include "yoke/table/solve.hpp"
+#include "yoke/table/solve_batch.hpp"
 
 #ifndef MISTAKE
 #define MISTAKE 0
@@ -32,6 +32,18 @@ struct Rule {
   }
 };
 
+template <class N>
+struct WithMember {
+  using Cell = N;
+  using Reads = yoke::Reads<yoke::west>;
+  N gap = 2;
+  yoke::Index longest = 9;
+
+  YOKE_HD yoke::Index bound(yoke::Index /*rows*/, yoke::Index /*columns*/) const { return longest; }
+  YOKE_HD Cell border(yoke::Index /*i*/, yoke::Index /*j*/) const { return 0; }
+  YOKE_HD Cell operator()(const auto& /*at*/, N x, N y) const { return gap + (x != y); }
+};
+
 int use(const yoke::Context& context, const std::vector<int>& values) {
 #if MISTAKE == 3
   return yoke::solve(context, Rule{}, yoke::rows(values), yoke::columns(values)).last;
@@ -50,6 +62,14 @@ int use(const yoke::Context& context, const std::vector<int>& values) {
   return yoke::solve(context, Rule{}, yoke::rows(values), yoke::shape(1, 1), yoke::narrow()).last;
 #elif MISTAKE == 13
   return sizeof(yoke::Reads<yoke::west, yoke::east>);
+#elif MISTAKE == 14
+  return yoke::solve(context, WithMember<int>{}, yoke::rows(values), yoke::columns(values), yoke::narrow())
+      .last;
+#elif MISTAKE == 15
+  return sizeof(yoke::within(std::vector<std::vector<int> >{}));
+#elif MISTAKE == 16
+  return yoke::solve_batch(context, WithMember<int>{}, yoke::within(yoke::Ragged<int>()), yoke::keep_max())
+      .seconds;
 #else
   return yoke::solve(context, Rule{}, yoke::rows(values), yoke::shape(std::ssize(values), 3)).last;
 #endif

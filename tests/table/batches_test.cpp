@@ -146,6 +146,13 @@ TEST(Batch, FinishesOnTheCpuIfAGpuFails) {
   EXPECT_EQ(calls, 700 * 699 / 2);
 }
 
+TEST(Batch, OfNoPairsCompletesItsProgress) {
+  double done = 0;
+  const Ragged<Value> list = random_list<Value>({3}, 1, 9);
+  count_pairs(Context().with_progress([&](double fraction) { done = fraction; }), within(list));
+  EXPECT_EQ(done, 1);
+}
+
 TEST(Batch, RefusesListsThatMakeNoSense) {
   const Context context({.device = Device::cpu});
   const auto refusal = [](const char* text) {

@@ -81,6 +81,7 @@ TEST_P(Gallery, PairHmm) {
 }
 
 TEST_P(Gallery, ForcedAlignment) {
+  EXPECT_FALSE(force_alignment(context(), {1, 2}, {nullptr, 0, 5}));
   for (const Shape size : {Shape{1, 0}, {1, 1}, {9, 4}, {40, 39}, {1500, 400}}) {
     SCOPED_TRACE(size.name());
     const auto text = random_values<int>(size.columns, 1, 1, 3);

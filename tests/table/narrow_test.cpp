@@ -96,6 +96,7 @@ TEST_P(NarrowCells, ScoresNearTheLimitAreComputedAgain) {
       << count;  // a GPU's packed partner may overflow
 }
 
+// They would wrap to a letter that matches, and must not reach a narrow rule at all.
 TEST_P(NarrowCells, InputsThatDoNotFitAreWide) {
   Ragged<int> a, b;
   for (int k = 0; k < 300; ++k) {
@@ -150,7 +151,8 @@ TEST_P(NarrowCells, SingleTables) {
 
 TEST(Halves, AgreeWithPlainNumbersUnlessTheLowOneOverflows) {
   const auto all = []<class N>(N a, N b) {
-    return std::array<N, 13>{a + b,
+    return std::array<N, 14>{a + b,
+                             N(3) + (a == b),
                              a - b,
                              -a,
                              a - 32'767,

@@ -63,6 +63,7 @@ class Narrow {
 
   Narrow() = default;
   YOKE_HD constexpr Narrow(Whole auto value) : value_(static_cast<stdlib::int16_t>(value)) {}
+  YOKE_HD Narrow(Condition condition) : value_(condition.holds) {}
   YOKE_HD stdlib::int16_t value() const { return value_; }
 
   YOKE_HD friend Narrow operator+(Narrow a, Narrow b) { return a.value_ + b.value_; }
@@ -147,6 +148,8 @@ class Halves {
   YOKE_HD constexpr Halves(Whole auto value) : bits_(stored(value) * ones) {}
   YOKE_HD Halves(int low, int high)
       : bits_((static_cast<stdlib::uint16_t>(low) | static_cast<unsigned>(high) << 16) ^ zeros) {}
+  template <bool OneIsTrue>
+  YOKE_HD Halves(Condition<OneIsTrue> condition) : bits_(zeros + condition.truth()) {}
   YOKE_HD int half(int which) const { return static_cast<stdlib::int16_t>((bits_ ^ zeros) >> 16 * which); }
 
   YOKE_HD Halves lesser(Halves other) const { return of_bits(packed_min(bits_, other.bits_)); }

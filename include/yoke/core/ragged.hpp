@@ -36,6 +36,9 @@ class Ragged {
   template <std::ranges::input_range Sequence>
     requires(!std::is_array_v<Sequence>)  // a string literal would bring its final zero
   void push_back(const Sequence& sequence) {
+    static_assert(std::is_same_v<std::ranges::range_value_t<Sequence>, T>,
+                  "a Ragged<T> takes sequences of exactly T");
+    if (starts_.empty()) starts_.push_back(0);
     values_.insert(values_.end(), std::ranges::begin(sequence), std::ranges::end(sequence));
     starts_.push_back(std::ssize(values_));
   }
@@ -47,7 +50,7 @@ class Ragged {
 
  private:
   std::vector<T> values_;
-  std::vector<Index> starts_{0};
+  std::vector<Index> starts_;
 };
 
 }  // namespace yoke

@@ -53,6 +53,13 @@ List<T> list_of(const Matrix<T>& owner) {
   return detail::list_of(owner.view());
 }
 
+template <std::ranges::range Other>
+List<None> list_of(const Other& /*sequences*/) {
+  static_assert(sizeof(Other) == 0,
+                "a batch takes its sequences in one array: copy them into a yoke::Ragged");
+  return {};
+}
+
 template <class X, class Y>
 Pairs<X, Y> pairs_of(PairOrder::Kind kind, const List<X>& a, const List<Y>& b) {
   static_assert(std::is_trivially_copyable_v<X> && std::is_trivially_copyable_v<Y>,

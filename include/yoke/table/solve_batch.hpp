@@ -7,6 +7,12 @@
 namespace yoke {
 namespace detail {
 
+template <class... All>
+struct IsSinkAndArguments : std::false_type {};
+template <class Sink, class... Rest>
+struct IsSinkAndArguments<Sink, Rest...>
+    : std::bool_constant<!IsArgument<Sink> && (IsArgument<Rest> && ...)> {};
+
 template <class F, class Sink>
 void deliver(Sink& sink, const PairOrder& order, Span items, const typename F::Result* record) {
   PairOrder::Pair pair = order.at(items.first);
@@ -71,6 +77,7 @@ inline namespace YOKE_COMPILED {
 /// The other arguments may be `keep_max` or `keep_min`, and `band` or `narrow`. Throws Error for lists that
 /// make no sense, DeviceError if a forced device is missing or fails, and whatever the sink throws.
 template <Recurrence R, class X, class Y, class Sink, detail::IsArgument... Arguments>
+  requires(!detail::IsArgument<Sink>)
 Report solve_batch(const Context& context, const R& recurrence, const Pairs<X, Y>& pairs, Sink sink,
                    const Arguments&... arguments) {
   using detail::argument, detail::has_role, detail::with_role, detail::None, detail::Role;
@@ -99,6 +106,16 @@ Report solve_batch(const Context& context, const R& recurrence, const Pairs<X, Y
     detail::deliver<F>(sink, order, items, static_cast<const typename F::Result*>(records));
   };
   return detail::run_batch<F>(context, program, std::move(batch));
+}
+
+/// Only to explain a mistake.
+template <Recurrence R, class X, class Y, class... Arguments>
+  requires(!detail::IsSinkAndArguments<Arguments...>::value)
+Report solve_batch(const Context& /*context*/, const R& /*recurrence*/, const Pairs<X, Y>& /*pairs*/,
+                   const Arguments&... /*arguments*/) {
+  static_assert(sizeof(R) == 0,
+                "right after its pairs, solve_batch takes a function to call with each result");
+  return {};
 }
 
 }  // namespace YOKE_COMPILED

@@ -14,6 +14,7 @@ constexpr int most_lanes = 64;
 
 // In the time of one cell.
 constexpr Index single_call_cells = 20'000;
+constexpr Index strip_rows = 512;      // and so the columns that a strip sweeps beside a band
 constexpr Index strip_lag_cells = 96;  // what a strip loses in each direction
 
 // Sorted by rows, and each slab of those by columns, so that neighbours are alike in both.
@@ -37,7 +38,9 @@ bool is_worth_lanes(std::span<const Member> group, const Kernel& kernel, std::op
     rows = std::max(rows, member.rows);
     columns = std::max(columns, member.columns);
     skew = std::max(skew, std::abs(member.rows - member.columns));
-    one_by_one += single_call_cells + (member.rows + strip_lag_cells) * (member.columns + strip_lag_cells);
+    const Index swept =
+        std::min(member.columns, 2 * std::min(radius.value_or(columns), columns) + skew + strip_rows);
+    one_by_one += single_call_cells + (member.rows + strip_lag_cells) * (swept + strip_lag_cells);
   }
   if (radius) columns = std::min(columns, 2 * (std::min(*radius, columns) + skew + kernel.height));
   // Narrow lanes are twice as many in the same time, and so are a narrow strip's.

@@ -2,7 +2,7 @@
 // side.
 #include <algorithm>
 
-#include "runtime/stopwatch.hpp"
+#include "runtime/monitor.hpp"
 #include "table/batch/gpu_chunks.hpp"
 #include "table/batch/short_pairs.hpp"
 
@@ -23,9 +23,12 @@ LongRule long_rule(const Context& context, const Batch& batch, const Members& me
   LongRule rule;
   const Index count = members.order().count();
   const bool is_one_by_one = context.schedule() == Schedule::fronts || count == 1;
-  rule.cells = is_one_by_one
-                   ? 0
-                   : std::clamp(members.cells_before(count) / long_part, fewest_long_cells, most_short_cells);
+  Index total = members.cells_before(count);
+  if (batch.radius) {
+    rule.band_width = 2 * std::min(*batch.radius, LongRule::most_side) + 1;
+    if (count > 0) total = std::min(total / count, members.typical_work({0, count})) * count;
+  }
+  rule.cells = is_one_by_one ? 0 : std::clamp(total / long_part, fewest_long_cells, most_short_cells);
   if (context.device() != Device::cpu && batch.wide.gpu.entry != nullptr) {
     rule.warp_rows =
         Index{gpu_warp} * std::min(batch.wide.gpu.depth,
@@ -38,7 +41,9 @@ LongRule long_rule(const Context& context, const Batch& batch, const Members& me
 
 Stretch stretch_from(Index first, const Members& members, const LongRule& rule) {
   Stretch stretch{{first, members.order().count()}};
-  if (!rule.holds(members.longest_a(), members.longest_b())) return stretch;
+  LongRule with_no_band = rule;
+  with_no_band.band_width = LongRule{}.band_width;
+  if (!with_no_band.holds(members.longest_a(), members.longest_b())) return stretch;
   stretch.items.end = std::min(stretch.items.end, first + most_scanned_pairs);
   PairOrder::Pair pair = members.order().at(first);
   for (Index item = first; item < stretch.items.end; ++item, pair = members.order().after(pair)) {
@@ -65,8 +70,10 @@ Report solve_batch(const Context& context, const Batch& batch) {
   if (order.count() == 0) {
     if (context.device() == Device::gpu || context.device() == Device::hybrid)
       context.runtime().all_accelerators();
-    return {
+    Report report{
         context.device() == Device::automatic ? Device::cpu : context.device(), "there are no pairs", 0, {}};
+    Monitor(context, "batch", "items", 0).conclude(report);
+    return report;
   }
 
   // Progress goes by the cells, and a little by the pairs, which may have none.

@@ -93,6 +93,14 @@ Index Members::work_in(Span items) const {
   return sum;
 }
 
+Index Members::typical_work(Span items) const {
+  const Index count = std::min<Index>(items.size(), 256);
+  Index sum = 0;
+  for (Index k = 0; k < count; ++k)
+    sum += work_in(Span{0, 1}.shifted(items.first + items.size() / count * k)) / count;
+  return sum;
+}
+
 Index Members::b_length(Span sequences) const {
   return b_.starts == nullptr ? sequences.size() * b_.length
                               : b_.start(sequences.end) - b_.start(sequences.first);

@@ -23,6 +23,8 @@ class Members {
   Index cells_before(Index item) const;
   /// Those that some items compute.
   Index work_in(Span items) const;
+  /// Their mean, from a sample.
+  Index typical_work(Span items) const;
 
  private:
   Index b_length(Span sequences) const;

@@ -5,6 +5,7 @@
 
 #include "table/batch/cpu_chunk.hpp"
 #include "table/batch/gpu_chunks.hpp"
+#include "table/choice.hpp"
 #include "yoke/runtime/share.hpp"
 
 namespace yoke::detail {
@@ -41,7 +42,13 @@ class ShortPairs {
       bodies.gpu = [this](Chunk chunk, const RawSlice* slices) {
         gpus_.launch(tile_of(chunk, slices), chunk);
       };
+    const bool lacks_kernels = !bodies.gpu && !context_.runtime().uses_test_devices();
+    if (lacks_kernels && (context_.device() == Device::gpu || context_.device() == Device::hybrid)) {
+      context_.runtime().all_accelerators();  // a missing GPU is the better explanation
+      throw DeviceError(why_no_gpu_kernels());
+    }
     Report report = share(context_, work, uses(), bodies);
+    if (lacks_kernels && context_.device() == Device::automatic) report.reason = why_no_gpu_kernels();
     count_in_cells(report);
     return report;
   }
@@ -68,7 +75,8 @@ class ShortPairs {
   Index grain() const {
     const Index items = stretch_.items.size();
     const Index lanes = std::max({batch_.narrow.cpu[0].lanes, batch_.wide.cpu[0].lanes, 1});
-    const auto mean = static_cast<Index>(cost_before(items) / static_cast<double>(items));
+    const Index mean = batch_.radius ? 1 + members_.typical_work(stretch_.items)
+                                     : static_cast<Index>(cost_before(items) / static_cast<double>(items));
     if (mean > (2 * items < lanes * context_.threads() ? most_serial_cells : most_lanes_cells)) return 1;
     const bool is_even = members_.a().starts == nullptr && members_.b().starts == nullptr;
     const Index most = std::min(most_grain_cells / mean, items / (Index{4} * context_.threads()));

@@ -42,23 +42,17 @@ struct Form {
     }
   }
 
-  template <class Input>
-  YOKE_HD static bool fits([[maybe_unused]] const Input& input) {
+  /// Whether every `step`th of a member's inputs, from `first` on, fits this pass's numbers.
+  YOKE_HD static bool fits([[maybe_unused]] const Member& member, [[maybe_unused]] int first = 0,
+                           [[maybe_unused]] int step = 1) {
+    int misfits = 0;
     if constexpr (is_narrow) {
-      return detail::fits_narrow(input);
-    } else {
-      return true;
+      for (Index k = first; k < member.rows; k += step)
+        misfits |= !detail::fits_narrow(static_cast<const X*>(member.x)[k]);
+      for (Index k = first; k < member.columns; k += step)
+        misfits |= !detail::fits_narrow(static_cast<const Y*>(member.y)[k]);
     }
-  }
-
-  /// An input as this pass takes it.
-  template <class Input>
-  YOKE_HD static auto taken(const Input& input) {
-    if constexpr (is_narrow) {
-      return detail::saturated(input);
-    } else {
-      return input;
-    }
+    return misfits == 0;
   }
 
   /// Writes a member's record, unless narrow numbers did not do. `half` says which of a pack it is.

@@ -69,12 +69,14 @@ struct LongRule {
   static constexpr Index most_side = Index{1} << 26;
 
   Index cells = highest<Index>;
+  Index band_width = most_side;  ///< Where the sides are equal.
   /// A GPU hands a row on through memory if a table has more rows than a warp, and has so much room for it.
   Index warp_rows = 0, edge_columns = highest<Index>;
   bool transposed = false;
 
   YOKE_HD bool holds(Index rows, Index columns) const {
-    return yoke::max(rows, columns) >= most_side || rows * columns >= cells ||
+    const Index longer = yoke::max(rows, columns), shorter = yoke::min(rows, columns);
+    return longer >= most_side || shorter * yoke::min(longer, longer - shorter + band_width) >= cells ||
            ((transposed ? rows : columns) > edge_columns && (transposed ? columns : rows) > warp_rows);
   }
 };

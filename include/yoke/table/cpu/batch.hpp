@@ -63,13 +63,14 @@ class LaneTables {
     return std::min(static_cast<Count>(line), static_cast<Count>(count - 1));
   }
 
-  // Returns whether any member can be done. Spare lanes repeat the first.
+  // Returns whether any member can be done. The other lanes repeat the first that can.
   YOKE_INLINE bool load() {
     for (int lane = 0; lane < tile_.count; ++lane)
-      tile_.done[lane] = F::can_do(program_, tile_.members[lane]);
-    if (std::none_of(tile_.done, tile_.done + tile_.count, std::identity())) return false;
+      tile_.done[lane] = F::can_do(program_, tile_.members[lane]) && F::fits(tile_.members[lane]);
+    const auto first = std::find(tile_.done, tile_.done + tile_.count, true) - tile_.done;
+    if (first == tile_.count) return false;
     for (int lane = 0; lane < lanes; ++lane) {
-      tables_[lane] = F::Turned::of(tile_.members[lane < tile_.count ? lane : 0]);
+      tables_[lane] = F::Turned::of(tile_.members[lane < tile_.count && tile_.done[lane] ? lane : first]);
       const Frame own = tables_[lane].frame(tile_.radius);
       rows_[lane] = static_cast<Count>(own.rows);
       ends_[lane] = static_cast<Count>(own.columns);
@@ -84,14 +85,9 @@ class LaneTables {
     }
     for (int lane = 0; lane < lanes; ++lane) {
       const typename F::Turned table = tables_[lane];
-      bool fits = true;
       YOKE_ROLLED
-      for (int column = 0; column < most_columns_; ++column) {
-        const auto y = table.column_input(column);
-        fits = both(fits, F::fits(y));
-        columns_[column].y.set(lane, F::taken(y));
-      }
-      if (!fits && lane < tile_.count) tile_.done[lane] = false;
+      for (int column = 0; column < most_columns_; ++column)
+        columns_[column].y.set(lane, table.column_input(column));
     }
     for (int column = 0; column < most_columns_; ++column) {
       YOKE_LANES
@@ -108,13 +104,8 @@ class LaneTables {
     const Span columns = P::banded ? diagonals_.shifted(first).widened(0, depth - 1).within(all) : all;
     YOKE_ROLLED
     for (int lane = 0; lane < lanes; ++lane) {
-      bool fits = true;
-      for (int r = 0; r < depth; ++r) {
-        const auto x = tables_[lane].row_input(first + r);
-        fits = both(fits, F::fits(x));
-        x_[r].set(lane, program_.row_data(typename P::RowInput(F::taken(x))));
-      }
-      if (!fits && lane < tile_.count) tile_.done[lane] = false;
+      for (int r = 0; r < depth; ++r)
+        x_[r].set(lane, program_.row_data(typename P::RowInput(tables_[lane].row_input(first + r))));
     }
     YOKE_ROLLED
     for (int r = -1; r < depth; ++r) {

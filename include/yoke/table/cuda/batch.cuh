@@ -38,6 +38,16 @@ class BatchTurn {
       is_due =
           !tile.long_rule.holds(member.rows, member.columns) && is_left_to_do(program, member, tile.radius);
     }
+    if constexpr (F::is_narrow) {
+      sorted[this_lane()] = member;
+      __syncwarp();
+      for (unsigned due = __ballot_sync(all_lanes, is_due); due != 0; due &= due - 1) {
+        const int owner = __ffs(static_cast<int>(due)) - 1;
+        const bool fits = __all_sync(all_lanes, F::fits(sorted[owner], this_lane(), warp_size)) != 0;
+        if (!fits && owner == this_lane()) is_due = false;
+      }
+      __syncwarp();
+    }
     const auto table = F::Turned::of(member);
     const Index size = is_due ? Index{lanes_for(table.rows)} << 32 | table.columns : -1;
     int place = 0;

@@ -46,7 +46,6 @@ class BatchGroup {
     for (int h = 0; h < pack; ++h) {
       tables_[h] =
           F::Turned::of(members_[yoke::min(h, round.members - 1 - yoke::min(group, last_group) * pack)]);
-      fits_[h] = true;
       best_[h] = {};
     }
     typename F::Turned cover = tables_[0];
@@ -69,7 +68,9 @@ class BatchGroup {
     if constexpr (pack == 2) {
       Index best = 0;
       if constexpr (F::is_ranked) best = best_of_all_.half(0);
-      fits_[1] &= F::can_do(program_, {nullptr, nullptr, rows(), columns(), nullptr}, best);
+      const bool overflows = !F::can_do(program_, {nullptr, nullptr, rows(), columns(), nullptr}, best);
+      if (__ballot_sync(all_lanes, overflows) >> (this_lane() - lane_) << (warp_size - round_.lanes) != 0)
+        own_ = yoke::min(own_, 1);
     }
 #pragma unroll
     for (int h = 0; h < pack; ++h) conclude(h);
@@ -82,18 +83,14 @@ class BatchGroup {
   YOKE_DEVICE int row_of(int r) const { return yoke::min(first_row_ + r, rows() - 1); }
 
   // `input(table)` as the rule takes it.
-  YOKE_DEVICE auto gather(const auto& input) {
+  YOKE_DEVICE auto gather(const auto& input) const {
     if constexpr (pack == 1) {
       return input(tables_[0]);
     } else {
-      const auto low = input(tables_[0]);
-      const auto high = input(tables_[1]);
-      fits_[0] &= F::fits(low);
-      fits_[1] &= F::fits(high);
-      return Halves(F::taken(low), F::taken(high));
+      return Halves(static_cast<int>(input(tables_[0])), static_cast<int>(input(tables_[1])));
     }
   }
-  YOKE_DEVICE typename P::ColumnInput column_input(int column) {
+  YOKE_DEVICE typename P::ColumnInput column_input(int column) const {
     return gather(
         [at = yoke::max(column, 0)](const typename F::Turned& table) { return table.column_input(at); });
   }
@@ -283,8 +280,7 @@ class BatchGroup {
     for (int lane = 0; lane < round_.lanes && F::is_ranked; ++lane) {
       if constexpr (F::is_ranked) PlainOrder::offer(best, from_lane(best_[h], first_lane + lane));
     }
-    const unsigned misfits = __ballot_sync(all_lanes, !fits_[h]) >> first_lane << (warp_size - round_.lanes);
-    if (h < own_ && misfits == 0 && lane_ == (tables_[h].rows - 1) / depth % round_.lanes)
+    if (h < own_ && lane_ == (tables_[h].rows - 1) / depth % round_.lanes)
       F::conclude(program_, members_[h], frame_, last_[h], best, h);
   }
 
@@ -296,7 +292,6 @@ class BatchGroup {
   South* edge_;
   typename F::Turned tables_[pack];
   Frame frame_;
-  bool fits_[pack];
   South last_[pack];
   Candidate<PlainKey> best_[pack];
   Key best_of_all_;  // in a pack, with the cells that only the other table has

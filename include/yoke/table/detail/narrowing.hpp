@@ -18,6 +18,12 @@ struct Rebound<Rule<int>, Number> {
   using Type = Rule<Number>;
 };
 
+/// No padding can hide a member of this type.
+struct HugeNumber {
+  constexpr HugeNumber(Whole auto /*value*/) {}
+  char bytes[1 << 15]{};
+};
+
 template <class Input>
 YOKE_HD bool fits_narrow(Input value) {
   static_assert(Whole<Input>, "narrow() needs inputs that are whole numbers or characters");
@@ -28,13 +34,6 @@ YOKE_HD bool fits_narrow(Input value) {
   } else {
     return value <= Input{most_narrow};
   }
-}
-
-/// For an input that does not fit, the nearest that does: a rule may rely on its sign to index a table.
-template <class Input>
-YOKE_HD int saturated(Input value) {
-  if (detail::fits_narrow(value)) return static_cast<int>(value);
-  return value > Input{0} ? most_narrow : -most_narrow;
 }
 
 /// The CPU's kernels rank by a plain number.
@@ -61,8 +60,9 @@ struct Narrowing {
       greatest>;
   using Type = Program<Recurrence, Number, Number, None, None, Rank>;
 
-  static_assert(sizeof(Recurrence) == sizeof(WideRecurrence) && sizeof(Type) == sizeof(Wide),
-                "with narrow(), a recurrence's members must not depend on its number type");
+  static_assert(sizeof(typename Rebound<WideRecurrence, HugeNumber>::Type) == sizeof(WideRecurrence) &&
+                    sizeof(Type) == sizeof(Wide),
+                "with narrow(), a recurrence's members must not depend on its number type: make them int");
   static_assert(Numbers<Number, typename Type::Value>::count == Numbers<int, typename Wide::Value>::count,
                 "with narrow(), a Cell holds nothing but numbers of the recurrence's type");
   static_assert(
