@@ -8,18 +8,12 @@
 
 #include "yoke/table/detail/program.hpp"
 
-#ifdef __NVCC__
-#pragma nv_diag_suppress 1675  // nvcc does not know the pragmas below, and passes them on to g++
-#endif
-
-// YOKE_LANES goes before a loop whose iterations are independent, YOKE_UNROLL before one that must
-// vanish, and YOKE_ROLLED before one that is too rare to be worth more code.
+// YOKE_LANES goes before a loop whose iterations are independent, and YOKE_ROLLED before one that is too rare
+// to be worth more code.
 #ifdef __clang__
 #define YOKE_LANES _Pragma("clang loop vectorize(assume_safety)")
-#define YOKE_UNROLL _Pragma("unroll")
 #else
 #define YOKE_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 1")
-#define YOKE_UNROLL _Pragma("GCC unroll 64")
 #endif
 #define YOKE_ROLLED _Pragma("GCC unroll 1")
 #define YOKE_INLINE inline __attribute__((always_inline))

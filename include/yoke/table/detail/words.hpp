@@ -3,6 +3,17 @@
 
 #include "yoke/table/detail/hooks.hpp"
 
+#ifdef __NVCC__
+#pragma nv_diag_suppress 1675  // nvcc does not know g++'s pragmas, and passes them on
+#endif
+
+// Goes before a loop of the CPU's that must vanish.
+#ifdef __clang__
+#define YOKE_UNROLL _Pragma("unroll")
+#else
+#define YOKE_UNROLL _Pragma("GCC unroll 64")
+#endif
+
 namespace yoke::detail {
 
 template <int Bytes>
@@ -24,7 +35,8 @@ YOKE_HD T blend(bool condition, T yes, const T& no) {
   using Word = Unsigned<alignof(T)>;
   using Wide = stdlib::common_type_t<Word, stdlib::uint32_t>;  // a narrower mask would narrow the vectors
   const Wide mask = -Wide{condition};
-  const auto mix = [&](stdlib::size_t byte) __attribute__((always_inline)) {
+  YOKE_UNROLL
+  for (stdlib::size_t byte = 0; byte < sizeof(T); byte += sizeof(Word)) {
     Word a;
     Word b;
     memcpy(&a, reinterpret_cast<const char*>(&yes) + byte, sizeof a);
@@ -32,11 +44,7 @@ YOKE_HD T blend(bool condition, T yes, const T& no) {
     const Wide chosen = (a & mask) | (b & ~mask);
     a = static_cast<Word>(chosen);
     memcpy(reinterpret_cast<char*>(&yes) + byte, &a, sizeof a);
-  };
-  constexpr stdlib::size_t word_bytes = sizeof(Word);
-  [&]<stdlib::size_t... W>(stdlib::index_sequence<W...>) __attribute__((always_inline)) {
-    (mix(W * word_bytes), ...);
-  }(stdlib::make_index_sequence<sizeof(T) / word_bytes>());
+  }
   return yes;
 #endif
 }
