@@ -99,7 +99,10 @@ TEST(FrontPhases, TheCpuGetsTheCellsThatThePaperGivesIt) {
 template <class Recurrence>
 int ways() {
   using P = detail::Program<Recurrence, detail::None, detail::None, detail::None, detail::WholeCell>;
-  const detail::Problem problem{&detail::kernels_of<P>(), nullptr, 40, 60, {}, {}, {}, {}, {}};
+  detail::Problem problem;
+  problem.kernels = &detail::kernels_of<P>();
+  problem.rows = 40;
+  problem.columns = 60;
   const detail::Division division(problem, Context().with_schedule(Schedule::fronts, {10, 4, false}),
                                   Device::hybrid);
   int most = 0;
