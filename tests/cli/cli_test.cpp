@@ -91,15 +91,23 @@ TEST_F(Program, DevicesFollowsTheOptions) {
 }
 
 TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
-  const Outcome outcome = run("bench --size 300x700 --runs 1 --json");
+  const Outcome outcome = run("bench --size 300x700 --pairs 5 --runs 1 --json");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const auto rows = json_lines(outcome.out);
   for (const auto& row : rows) {
-    EXPECT_DOUBLE_EQ(row["gcups"].get<double>() * row["seconds"].get<double>(), 300 * 700 / 1e9);
-    EXPECT_EQ(row.contains("times_fronts"), row["schedule"] == "strips" && row["device"] != "auto") << row;
+    EXPECT_DOUBLE_EQ(row["gcups"].get<double>() * row["seconds"].get<double>(),
+                     row["cells"].get<double>() / 1e9);
+    const std::string job = row["job"];
+    if (job != "dtw-spread") {
+      EXPECT_EQ(row["cells"], 300 * 700 * (job.find("batch") == std::string::npos ? 1 : 5));
+    }
+    const bool has_fronts = job.find('-') == std::string::npos;
+    EXPECT_EQ(row.contains("times_fronts"),
+              has_fronts && row["schedule"] == "strips" && row["device"] != "auto")
+        << row;
   }
-  // A table has a plain line, and those of fronts and of strips. Shared work has no fronts.
-  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 5U * 3 + 3 * 2 : 5U * 8 + 3 * 5);
+  // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts.
+  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 5U * 3 + 11 * 2 : 5U * 8 + 11 * 5);
 }
 
 TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {

@@ -104,6 +104,11 @@ struct Standard {
   }
 };
 
+// A plain table asks for all of its margin.
+struct WithEveryBorder : Standard {
+  Cell border(Index i, Index j) const { return j < 0 || j > 70 ? 0 : Standard::border(i, j); }
+};
+
 class Cells : public Conformance {
  protected:
   template <class Recurrence>
@@ -163,7 +168,7 @@ TEST_P(Cells, BytesWithNoInputs) {
 TEST_P(Cells, StandardFunctionsAndABorderFromAnArray) {
   Standard rule{};
   std::ranges::copy(random_values<int>(71, 1, 1, 99), rule.top.begin());
-  const PlainTable plain(rule, {90, 70},
+  const PlainTable plain(WithEveryBorder{rule}, {90, 70},
                          [&](const auto& at, std::size_t /*i*/, std::size_t /*j*/) { return rule(at); });
   std::vector<int> last_row(70);
   solve(context(), rule, shape(90, 70), keep_last_row(last_row));

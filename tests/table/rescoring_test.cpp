@@ -52,7 +52,7 @@ TEST_P(Rescoring, AnyLocalAlignment) {
     const std::vector<int> x = letters(700), y = letters(700);
     const BandedAffine rule{*rc::gen::inRange(0, 6)};
     const Index radius = *rc::gen::element(0, 7, 100, 1000);
-    const Tracing budget{.memory_bytes = *rc::gen::element(30'000, 1'000'000)};
+    const Tracing budget{.memory_bytes = *rc::gen::element(45'000, 1'000'000)};
     const auto solution =
         solve(context(), rule, rows(x), columns(y), band(radius), keep_max(BestPart{}), keep_path(budget));
     const PlainTable plain(

@@ -10,9 +10,8 @@ namespace {
 bool fits_32_bits(Index a_length, Index b_length) { return std::max(a_length, b_length) < highest<int>; }
 
 template <class Count>
-DistanceResult solve_in(const Context& context, View<const char32_t> a, View<const char32_t> b,
-                        auto... more) {
-  auto solution = solve(context, detail::Levenshtein<Count>{}, rows(a), columns(b), more...);
+DistanceResult solve_in(const Context& context, View<const char32_t> a, View<const char32_t> b) {
+  auto solution = solve(context, detail::Levenshtein<Count>{}, rows(a), columns(b));
   return {solution.last, std::move(solution.report)};
 }
 
@@ -38,8 +37,7 @@ Report one_by_one(const Context& context, const Pairs<char32_t>& pairs, const de
 }  // namespace
 
 DistanceResult distance(const Context& context, View<const char32_t> a, View<const char32_t> b) {
-  return fits_32_bits(a.size, b.size) ? solve_in<int>(context, a, b, narrow())
-                                      : solve_in<Index>(context, a, b);
+  return fits_32_bits(a.size, b.size) ? solve_in<int>(context, a, b) : solve_in<Index>(context, a, b);
 }
 
 Report distances(const Context& context, const Pairs<char32_t>& pairs,

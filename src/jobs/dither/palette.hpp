@@ -7,6 +7,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdlib>
 #include <span>
 
 #include "jobs/dither/tones.hpp"
@@ -68,7 +69,7 @@ class Palette {
   YOKE_HD static std::int32_t sum(const Tones& tones) { return tones[0] + tones[1] + tones[2]; }
 
   YOKE_HD static std::int32_t magnitude(const Tones& error) {
-    return yoke::max(error[0], -error[0], error[1], -error[1], error[2], -error[2]);
+    return yoke::max(abs(error[0]), abs(error[1]), abs(error[2]));
   }
 
   YOKE_HD static Tones limited(const Tones& error) {
