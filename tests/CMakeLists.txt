@@ -23,7 +23,7 @@ set(recurrences
   table/stencils_test.cpp
   table/strip_sets_test.cpp)
 yoke_recurrence_sources(${recurrences})
-add_executable(yoke_tests ${recurrences}
+set(others
   cli/cli_test.cpp
   cli/dither_test.cpp
   cli/runtime_options_test.cpp
@@ -49,6 +49,9 @@ add_executable(yoke_tests ${recurrences}
   table/fronts_test.cpp
   table/plan_test.cpp
   table/scheduling_test.cpp)
+# These take far longer to optimise than to run.
+set_source_files_properties(${others} PROPERTIES COMPILE_OPTIONS -O1)
+add_executable(yoke_tests ${recurrences} ${others})
 set_target_properties(yoke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(yoke_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_tests PRIVATE yoke::yoke yoke_io_tests yoke_warnings GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck)

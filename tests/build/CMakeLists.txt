@@ -53,4 +53,4 @@ add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
   --build-generator ${CMAKE_GENERATOR} --build-noclean
   --build-options -DCMAKE_BUILD_TYPE=RelWithDebInfo -DYOKE_CUDA=${YOKE_CUDA}
   --test-command consumer)
-set_tests_properties(consumer PROPERTIES PASS_REGULAR_EXPRESSION "distance 3\ncpu in")
+set_tests_properties(consumer PROPERTIES COST 200 PASS_REGULAR_EXPRESSION "distance 3\ncpu in")

@@ -16,4 +16,4 @@ target_link_options(yoke_races PRIVATE -fsanitize=thread)
 target_link_libraries(yoke_races PRIVATE yoke_core fmt::fmt nlohmann_json::nlohmann_json GTest::gmock_main)
 
 add_test(NAME races COMMAND yoke_races --gtest_filter=-*/gpu*:*/avx* --gtest_brief=1)
-set_tests_properties(races PROPERTIES TIMEOUT 900 ENVIRONMENT TSAN_OPTIONS=halt_on_error=1)
+set_tests_properties(races PROPERTIES COST 400 TIMEOUT 900 ENVIRONMENT TSAN_OPTIONS=halt_on_error=1)

@@ -68,6 +68,7 @@ class Palette {
 
   YOKE_HD static std::int32_t sum(const Tones& tones) { return tones[0] + tones[1] + tones[2]; }
 
+  // Not max(a, -a, ...): for sm_90, CUDA 13.0 drops the signs from such a chain.
   YOKE_HD static std::int32_t magnitude(const Tones& error) {
     return yoke::max(abs(error[0]), abs(error[1]), abs(error[2]));
   }
