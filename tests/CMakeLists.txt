@@ -46,12 +46,11 @@ set(others
   table/arguments_test.cpp
   table/choice_test.cpp
   table/faults_test.cpp
-  table/fronts_test.cpp
   table/plan_test.cpp
   table/scheduling_test.cpp)
 # These take far longer to optimise than to run.
 set_source_files_properties(${others} PROPERTIES COMPILE_OPTIONS -O1)
-add_executable(yoke_tests ${recurrences} ${others})
+add_executable(yoke_tests ${recurrences} ${others} table/fronts_test.cpp)
 set_target_properties(yoke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(yoke_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_tests PRIVATE yoke::yoke yoke_io_tests yoke_warnings GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck)

@@ -106,6 +106,7 @@ struct Standard {
 
 // A plain table asks for all of its margin.
 struct WithEveryBorder : Standard {
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): that is its purpose
   Cell border(Index i, Index j) const { return j < 0 || j > 70 ? 0 : Standard::border(i, j); }
 };
 
