@@ -54,6 +54,7 @@ set(engine_sources
   table/fronts/search.cpp
   table/model.cpp
   table/operands.cpp
+  table/path/corridor.cpp
   table/path/grid.cpp
   table/path/mark_memory.cpp
   table/path/region.cpp
@@ -82,6 +83,7 @@ endif()
 set(recurrences
   jobs/distance/distance.cpp
   jobs/dither/colour.cpp
+  jobs/dither/few_colours.cpp
   jobs/dither/floyd_steinberg.cpp
   jobs/dither/grey.cpp
   jobs/path/narrow_costs.cpp

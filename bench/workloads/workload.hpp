@@ -59,6 +59,10 @@ std::unique_ptr<Workload> checkerboard_path(const Setup& setup);
 std::unique_ptr<Workload> affine_band(const Setup& setup);
 std::unique_ptr<Workload> affine_narrow(const Setup& setup);
 
+/// Stucki's kernel, to 16 greys and to 7 colours.
+std::unique_ptr<Workload> dithering_to_levels(const Setup& setup);
+std::unique_ptr<Workload> dithering_to_palette(const Setup& setup);
+
 /// Batches: one sequence of `rows` against `pairs` of `columns`. In the last, they are zipped, and their
 /// lengths are anything from a hundredth of those up.
 std::unique_ptr<Workload> affine_batch(const Setup& setup);

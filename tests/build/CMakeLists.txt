@@ -51,6 +51,7 @@ endif()
 add_test(NAME consumer COMMAND ${CMAKE_CTEST_COMMAND}
   --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/consumer
   --build-generator ${CMAKE_GENERATOR} --build-noclean
-  --build-options -DCMAKE_BUILD_TYPE=RelWithDebInfo -DYOKE_CUDA=${YOKE_CUDA}
+  --build-options -DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE} -DYOKE_CUDA=${YOKE_CUDA}
+    -DYOKE_WARNINGS_AS_ERRORS=${YOKE_WARNINGS_AS_ERRORS}
   --test-command consumer)
 set_tests_properties(consumer PROPERTIES COST 200 PASS_REGULAR_EXPRESSION "distance 3\ncpu in")

@@ -51,8 +51,8 @@ TEST_F(ImageWriting, APaletteTakesTheFewestBitsAndReadsBack) {
   std::mt19937 random(1);
   for (const auto& [count, depth] :
        {std::pair(1U, 1), {2, 1}, {3, 2}, {4, 2}, {5, 4}, {16, 4}, {17, 8}, {256, 8}}) {
-    std::vector<Rgb> palette;
-    for (unsigned k = 0; k < count; ++k) palette.push_back({std::uint8_t(k), std::uint8_t(random()), 7});
+    std::vector<Rgb> palette(count);
+    for (unsigned k = 0; k < count; ++k) palette[k] = {std::uint8_t(k), std::uint8_t(random()), 7};
     for (const Index width : {1, 3, 8, 13}) {
       Matrix<std::uint8_t> indices(3, width);
       for (std::uint8_t& index : indices.elements()) index = static_cast<std::uint8_t>(random() % count);

@@ -1,6 +1,7 @@
 // Every form of dither but the default, held to the plain reference.
 #include <gmock/gmock.h>
 
+#include "jobs/dither/small_palette.hpp"
 #include "support/back_ends.hpp"
 #include "support/plain_dither.hpp"
 
@@ -110,6 +111,28 @@ TEST(PlainDiffusion, KnownAnswers) {
   // Half of white's light lies between 187 and 188.
   EXPECT_EQ(plain_dither(Pixels{187}, {1, 1}, 2, {.linear_light = true}), Pixels{0});
   EXPECT_EQ(plain_dither(Pixels{188}, {1, 1}, 2, {.linear_light = true}), Pixels{255});
+}
+
+// Images seldom meet either: distances that differ by one or not at all, and every size of error.
+TEST(SmallPalette, AgreesWithTheFullSearch) {
+  using namespace detail::dithering;
+  const Colours dark{{1, 0, 0},  {0, 0, 0}, {0, 1, 1}, {12, 0, 1},
+                     {13, 1, 0}, {1, 1, 1}, {0, 0, 0}, {2, 0, 13}};
+  const Colours bright{{255, 255, 255}, {255, 0, 0}, {0, 0, 0}};
+  for (const Colours& colours : {dark, bright}) {
+    const SmallPalette small(colours, true);
+    const Palette full(colours, true);
+    const auto agree = [&](Rgb pixel, const Tones& carried) {
+      const auto [error, index] = small(pixel, carried);
+      return pack(error) == full(pixel, carried).error && index == full(pixel, carried).output;
+    };
+    for (int k = 0; k < 80 * 80 * 80; ++k)
+      ASSERT_TRUE(agree({1, 0, 0}, {k % 80 - 9, k / 80 % 80 - 9, k / 6400 - 9})) << k;
+    for (int k = -white; k <= white; ++k) {
+      ASSERT_TRUE(agree({0, 255, 255}, {-white, k, white})) << k;
+      ASSERT_TRUE(agree({0, 255, 0}, {k, k, -k})) << k;
+    }
+  }
 }
 
 TEST_P(Diffusion, EveryFormAndShape) {

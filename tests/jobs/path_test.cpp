@@ -79,6 +79,25 @@ TEST_P(CheapestPath, KnownAnswer) {
   EXPECT_THAT(result.columns, ElementsAre(2, 1, 0, 1));
 }
 
+// The valley runs straight, at the steepest slope, and then turns sharply, at any place in a patch.
+TEST_P(CheapestPath, FetchesOnlyWhatIsNearThePathFromAGpu) {
+  if (context().device() != Device::gpu || GetParam().fronts || has_little_memory())
+    GTEST_SKIP() << "the costs would be fetched for the first pass too";
+  const Shape shape{4100, 9000};
+  std::vector<std::uint8_t> costs(static_cast<std::size_t>(shape.cells()), 9);
+  std::vector<Index> valley;
+  for (Index row = 0, column = 10; row < shape.rows; ++row) {
+    column += row < 700 ? 0 : row < 2500 ? 1 : row / 333 % 2 * 2 - 1;
+    valley.push_back(column);
+    as_matrix(costs, shape)(row, column) = 0;
+  }
+  const auto buffer = placed(costs, Location::gpu());
+  const auto found = cheapest_path(
+      context(), MatrixView<const std::uint8_t>(buffer.data(), shape.rows, shape.columns, Location::gpu()));
+  EXPECT_TRUE(same(found.columns, valley));
+  EXPECT_LT(found.report.devices.back().bytes_from_device, shape.cells() / 3);
+}
+
 TEST_P(CheapestPath, InfinityIsAWall) {
   constexpr double wall = highest<double>;
   EXPECT_THAT(path<double>({0, 9, 9, wall, wall, 1}, {2, 3}).columns, ElementsAre(2, 2));

@@ -2,7 +2,9 @@
 #include <atomic>
 #include <thread>
 
+#include "support/batches.hpp"
 #include "table/mixer.hpp"
+#include "yoke/table/solve_batch.hpp"
 
 namespace yoke::test {
 namespace {
@@ -54,6 +56,28 @@ void stress(Shape shape) {
 
 TEST(Races, Strips) { stress<Mixer<west, north_west, north, north_east>>({600, 1000}); }
 TEST(Races, Ranges) { stress<Mixer<north_west, north, north_east>>({70, 9000}); }
+
+// Large enough for threads to compute squares ahead of the walk.
+TEST(Races, Paths) {
+  const auto x = random_values<std::uint8_t>(2100, 1, 0, 255);
+  const auto path = [&](const ContextOptions& options) {
+    return solve(Context(options), Mixer<west, north_west, north>{}, rows(x), columns(x), keep_path()).path;
+  };
+  EXPECT_TRUE(path({.device = Device::hybrid, .test_devices = {{}}}) ==
+              path({.device = Device::cpu, .threads = 1}));
+}
+
+TEST(Races, Batches) {
+  const auto list = random_list<std::uint8_t>(lengths(90, 1, 0, 30), 1, 255);
+  const auto results = [&](const ContextOptions& options) {
+    std::vector<std::uint32_t> found;
+    solve_batch(Context(options), Mixer<west, north_west, north>{}, within(list),
+                [&](const auto& pair) { found.push_back(pair.last); });
+    return found;
+  };
+  EXPECT_EQ(results({.device = Device::hybrid, .test_devices = {{}}}),
+            results({.device = Device::cpu, .threads = 1}));
+}
 
 }  // namespace
 }  // namespace yoke::test

@@ -122,6 +122,8 @@ TEST_P(Batches, LongMembersKeepTheirPlaces) {
   columns[5] = 70'000;
   check_zipped<AntiDiagonal>(rows, columns);
   check_zipped<AntiDiagonal>({1200}, {900});
+  for (const Index radius : {3, 1000})  // they are long only in the wider band
+    check_zipped<Mixer<east, offset(2, 0), offset(0, 2), south_east>>(rows, columns, radius);
 }
 
 TEST_P(Batches, MayExceedTheGpusMemory) {
@@ -140,10 +142,22 @@ TEST_P(Batches, EndWithTheSinksException) {
 
 TEST(Batch, FinishesOnTheCpuIfAGpuFails) {
   const auto list = random_list<Value>(lengths(700, 1, 20, 60), 1, 65535);
-  Index calls = 0;
+  Index calls = 0, cell_count = 0, work = 0;
+  for (const auto& [a, b] : places(700, 700, std::less())) cell_count += list[a].size * list[b].size;
   const Context context({.test_devices = {{.fail_at = 6, .stays_failed = true}}});
-  count_pairs(context, within(list), [&] { ++calls; });
+  const Report report = count_pairs(context, within(list), [&] { ++calls; });
   EXPECT_EQ(calls, 700 * 699 / 2);
+  for (const DeviceReport& part : report.devices) work += part.work;
+  EXPECT_EQ(work, cell_count);
+}
+
+TEST(Ragged, IsEmptyAndUsableAfterAMove) {
+  Ragged<Value> list = random_list<Value>({3, 4}, 1, 9);
+  const Ragged<Value> taken = std::move(list);
+  EXPECT_EQ(list.size(), 0);  // NOLINT(bugprone-use-after-move)
+  list.push_back(std::vector<Value>(5));
+  EXPECT_EQ(list[0].size, 5);
+  EXPECT_EQ(taken[1].size, 4);
 }
 
 TEST(Batch, OfNoPairsCompletesItsProgress) {

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "table/mixer.hpp"
+#include "yoke/core/rgb.hpp"
 
 namespace yoke::test {
 
@@ -163,6 +164,23 @@ TEST_P(Cells, BytesWithNoInputs) {
                                 keep_cells(as_matrix(output, size), Widened{}));
     ASSERT_TRUE(same(output, plain.projected(Widened{}), size.columns)) << size.name();
     EXPECT_EQ(solution.last, plain.last());
+  }
+}
+
+struct AsColour {
+  YOKE_HD Rgb operator()(std::uint8_t cell) const {
+    return {cell, std::uint8_t(~cell), std::uint8_t(cell * 3)};
+  }
+};
+
+TEST_P(Cells, OutputsOfThreeBytes) {
+  for (const Shape size : few_shapes) {
+    const PlainTable plain(Bytes{}, size,
+                           [](const auto& at, std::size_t /*i*/, std::size_t /*j*/) { return Bytes{}(at); });
+    std::vector<Rgb> output(static_cast<std::size_t>(size.cells()));
+    solve(context(), Bytes{}, shape(size.rows, size.columns),
+          keep_cells(as_matrix(output, size), AsColour{}));
+    ASSERT_TRUE(output == plain.projected(AsColour{})) << size.name();
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include "runtime/runtime.hpp"
 #include "support/jobs.hpp"
+#include "yoke/runtime/buffer.hpp"
 
 namespace yoke::test {
 namespace {
@@ -64,6 +65,22 @@ TEST(FrontsFaults, EachPhaseOfALeaningTableMayFail) {
           same(jobs.run(which, context.with_schedule(Schedule::fronts, {4, 2})).first, jobs.expected(which)));
     });
   }
+}
+
+TEST(PathFaults, EachCopyAlongAPathMayFail) {
+  const Shape shape{1400, 900};
+  const auto costs = random_values<std::uint8_t>(shape.cells(), 1, 0, 255);
+  const auto path = [&](const Context& context) {
+    const Location home = context.device() == Device::cpu ? Location::host() : Location::gpu();
+    const Buffer<std::uint8_t> placed(context, shape.cells(), home);
+    copy(context, costs, placed.view());
+    return cheapest_path(context,
+                         MatrixView<const std::uint8_t>(placed.data(), shape.rows, shape.columns, home))
+        .columns;
+  };
+  const auto expected = path(Context({.device = Device::cpu}));
+  expect_error_at_each_fault(Device::gpu,
+                             [&](const Context& context) { EXPECT_TRUE(same(path(context), expected)); });
 }
 
 TEST(Failures, TooLittleMemoryForOneRowIsAnError) {

@@ -1,4 +1,4 @@
-// The recurrence for a palette.
+// The recurrence for any palette.
 #include "jobs/dither/diffusion.hpp"
 
 namespace yoke::detail::dithering {

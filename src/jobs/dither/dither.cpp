@@ -53,6 +53,10 @@ DitherResult dither(const Context& context, MatrixView<const Rgb> colours, Matri
   check_images(colours, indices);
   if (palette.empty() || palette.size() > most_palette_colours)
     throw Error("dither: a palette has 1 to 256 colours, not " + std::to_string(palette.size()));
+  if (palette.size() <= SmallPalette::most_colours && !options.serpentine) {
+    return {diffuse(context, Weights(options.kernel), SmallPalette(palette, options.linear_light), colours,
+                    indices)};
+  }
   return run(context, options, Palette(palette, options.linear_light), colours, indices);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jobs/dither/levels.hpp"
-#include "jobs/dither/palette.hpp"
+#include "jobs/dither/small_palette.hpp"
 #include "jobs/dither/weights.hpp"
 #include "yoke/jobs/dither.hpp"
 
@@ -15,7 +15,7 @@ using Output = MatrixView<std::uint8_t>;
 /// Black and white, as Pillow rounds it.
 Report floyd_steinberg(const Context& context, MatrixView<const std::uint8_t> grey, Output output);
 
-/// Every row from left to right, on any device. It is compiled for the three quantisers.
+/// Every row from left to right, on any device. It is compiled for each quantiser.
 template <class Quantiser>
 Report diffuse(const Context& context, const Weights& weights, const Quantiser& quantiser,
                Input<Quantiser> input, Output output);

@@ -73,7 +73,7 @@ class LinearLevels {
   }
 
   YOKE_HD Dot<Residue> operator()(Pixel pixel, std::int32_t carried) const {
-    const std::int32_t wanted = light_[pixel] + carried;
+    const std::int32_t wanted = light_[as_word(pixel)] + carried;
     const auto bin = static_cast<std::uint32_t>(yoke::clamp(wanted, 0, white)) / bin_width;
     const std::uint32_t level = nearest_[bin / 4] >> bin % 4 * 8 & 255;
     const std::int32_t darker = pairs_[level] & 0xFFFF;

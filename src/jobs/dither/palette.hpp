@@ -40,7 +40,7 @@ class Palette {
     return {pack(limited(error_of(wanted, index))), index};
   }
 
- private:
+ protected:
   struct Channel {
     Channel(std::span<const Rgb> colours, std::uint8_t Rgb::* channel, bool linear_light) {
       for (std::size_t k = 0; k < colours.size(); ++k) tones[k] = tone_of(colours[k].*channel, linear_light);
@@ -57,7 +57,7 @@ class Palette {
   /// close, and takes no error. Otherwise a blank background would store up error, and tint the text on it.
   struct Corner {
     std::int32_t sum = -1;  // of its channels, which no other place in the range has
-    std::uint8_t index = 0;
+    std::int32_t index = 0;
   };
 
   Corner corner(std::uint8_t grey) const {
@@ -86,7 +86,8 @@ class Palette {
   YOKE_HD Tones colour(std::size_t k) const { return {red_.tones[k], green_.tones[k], blue_.tones[k]}; }
 
   YOKE_HD Tones in_range(Pixel pixel) const {
-    return {red_.inputs[pixel.red], green_.inputs[pixel.green], blue_.inputs[pixel.blue]};
+    return {red_.inputs[as_word(pixel.red)], green_.inputs[as_word(pixel.green)],
+            blue_.inputs[as_word(pixel.blue)]};
   }
 
   YOKE_HD Tones error_of(const Tones& wanted, std::size_t k) const {

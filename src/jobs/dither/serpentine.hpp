@@ -1,39 +1,13 @@
 // Error diffusion that scans every other row from right to left. A row starts where the one above ends, so
-// there is no wavefront, and this is a loop on the caller's thread. Its arithmetic is that of the recurrence.
+// there is no wavefront, and this is a loop on the caller's thread.
 #pragma once
 
-#include <vector>
-
-#include "jobs/dither/forms.hpp"
+#include "jobs/dither/scan.hpp"
 #include "runtime/channel.hpp"
 #include "runtime/runtime.hpp"
 #include "yoke/core/matrix.hpp"
 
 namespace yoke::detail::dithering {
-
-template <class Quantiser, std::size_t... Tap>
-void scan_to_and_fro(Monitor& monitor, const Weights weights, const Quantiser quantiser,
-                     Input<Quantiser> input, Output output, std::index_sequence<Tap...> /*each*/) {
-  using Residue = typename Quantiser::Residue;
-  constexpr Index margin = 2;
-  constexpr Index piece = 1 << 16;  // pixels between looks at the monitor
-  Matrix<Residue> errors(3, input.columns + 2 * margin, Residue{});
-  Index unreported = 0;
-  for (Index y = 0; y < input.rows; ++y) {
-    Residue* const rows[] = {&errors(y % 3, margin), &errors((y + 2) % 3, margin),
-                             &errors((y + 1) % 3, margin)};
-    const Index step = y % 2 == 0 ? 1 : -1;
-    const Index steps[] = {step, -step, step};
-    for (Index x = step > 0 ? 0 : input.columns - 1; x >= 0 && x < input.columns; x += step) {
-      const std::array<Residue, taps> around{
-          rows[rows_of_tap(Tap)][x - steps[rows_of_tap(Tap)] * columns_of_tap(Tap)]...};
-      const auto dot = quantiser(input(y, x), weights.carried(around));
-      rows[0][x] = dot.error;
-      output(y, x) = static_cast<std::uint8_t>(dot.output);
-      if (++unreported == piece) monitor.advance(std::exchange(unreported, 0));
-    }
-  }
-}
 
 /// Stands in on the host for an image that may be on a GPU.
 template <class Pixel>
@@ -84,7 +58,7 @@ Report serpentine(const Context& context, const Weights& weights, const Quantise
   DeviceReport part = runtime.cpu().empty_report();
   part.work = pixels;
   part.busy_seconds = monitor.time(monitor.name(), "cells", pixels, [&] {
-    scan_to_and_fro(monitor, weights, quantiser, from.view(), to.view(), std::make_index_sequence<taps>());
+    scan(weights, quantiser, from.view(), to.view(), Scan::to_and_fro, [&] { monitor.advance(scan_piece); });
   }) / context.threads();
   add_part(report, part);
   to.store(runtime, monitor, report);

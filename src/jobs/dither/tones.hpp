@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 
 #include "yoke/core/config.hpp"
 
@@ -38,6 +39,10 @@ constexpr int tone_of(std::uint8_t value, bool linear_light) {
   return linear_light ? srgb_light[value] : value * tones_per_grey;
 }
 
+/// The same value, as an index. If g++ sees a byte there, it does four times as many pixels at once, and runs
+/// out of registers.
+YOKE_HD constexpr std::uint32_t as_word(std::uint8_t value) { return std::uint32_t{value} * 257 >> 8; }
+
 /// Red, green and blue.
 using Tones = std::array<std::int32_t, 3>;
 
@@ -63,7 +68,7 @@ YOKE_HD constexpr Tones unpack(PackedTones packed) {
 template <class Residue>
 struct Dot {
   Residue error;
-  Residue output;  // as wide, which leaves no padding
+  std::conditional_t<alignof(Residue) == 8, std::int64_t, std::int32_t> output;  // which leaves no padding
 };
 
 }  // namespace yoke::detail::dithering

@@ -30,10 +30,21 @@ class Weights {
     const Tones sums = unpack(sum(errors, std::make_index_sequence<taps>()));
     return {divided(sums[0]), divided(sums[1]), divided(sums[2])};
   }
+  YOKE_HD Tones carried(const std::array<Tones, taps>& errors) const {
+    const auto each = std::make_index_sequence<taps>();
+    return {carried(channel(errors, 0, each)), carried(channel(errors, 1, each)),
+            carried(channel(errors, 2, each))};
+  }
 
  private:
   /// Every kernel's divisor divides this one, so the division is by a constant: a multiplication and a shift.
   static constexpr std::int32_t divisor = 672;
+
+  template <std::size_t... Tap>
+  YOKE_HD static std::array<std::int32_t, taps> channel(const std::array<Tones, taps>& errors, std::size_t k,
+                                                        std::index_sequence<Tap...> /*each*/) {
+    return {errors[Tap][k]...};
+  }
 
   // The newest error, that of tap 0, is added last.
   template <class Residue, std::size_t... Tap>

@@ -63,6 +63,12 @@ class ShortPairs {
     return stretch_.long_work_before[long_ones_before(items.end)] -
            stretch_.long_work_before[long_ones_before(items.first)];
   }
+  Index short_cells_in(Span items) const {
+    Index cells = members_.work_in(items);
+    for (std::size_t k = long_ones_before(items.first); k < long_ones_before(items.end); ++k)
+      cells -= members_.work_in({stretch_.long_items[k], stretch_.long_items[k] + 1});
+    return cells;
+  }
 
   double cost_before(Index item) const {
     const Span before = whole({0, item});
@@ -132,12 +138,12 @@ class ShortPairs {
       return side;
     };
     const Span items = whole(chunk);
-    Index work = members_.work_in(items);
-    for (std::size_t k = long_ones_before(items.first); k < long_ones_before(items.end); ++k)
-      work -= members_.work_in({stretch_.long_items[k], stretch_.long_items[k] + 1});
+    const Index cells = short_cells_in(items);
     {
       const std::scoped_lock lock(mutex_);
-      cells_by_device_[chunk.location.gpu_index()] += work;
+      Started& started = started_[chunk.location.gpu_index()];
+      started.items += items.size();
+      started.cells += cells;
     }
     const bool is_one_list = members_.order().kind == PairOrder::Kind::within;
     return {members_.order(),
@@ -165,11 +171,27 @@ class ShortPairs {
     batch_.deliver(members_.order(), items, records.data);
   }
 
-  // What a failing device started and did not finish counts for it too.
+  // A device that failed has finished less than it started, and gets what the others leave of the total.
   void count_in_cells(Report& report) {
-    for (DeviceReport& part : report.devices)
-      part.work = cells_by_device_[part.kind == DeviceKind::cpu ? -1 : part.index];
+    std::vector<DeviceReport*> failed;
+    Index counted = 0;
+    for (DeviceReport& part : report.devices) {
+      const Started& started = started_[part.kind == DeviceKind::cpu ? -1 : part.index];
+      if (part.work < started.items) failed.push_back(&part);
+      part.work = started.cells;
+      counted += started.cells;
+    }
+    Index excess = failed.empty() ? 0 : counted - short_cells_in(stretch_.items);
+    for (DeviceReport* part : failed) {
+      const Index unfinished = std::clamp<Index>(excess, 0, part->work);
+      part->work -= unfinished;
+      excess -= unfinished;
+    }
   }
+
+  struct Started {
+    Index items = 0, cells = 0;
+  };
 
   const Context& context_;
   const Context thread_context_;
@@ -179,7 +201,7 @@ class ShortPairs {
   const Stretch& stretch_;
   GpuChunks gpus_;
   std::mutex mutex_;
-  std::map<int, Index> cells_by_device_;  // by Location::gpu_index
+  std::map<int, Started> started_;  // by Location::gpu_index
 };
 
 }  // namespace

@@ -75,7 +75,10 @@ std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& be
   patch_edge_ = allocate_host(patch.width * kernels_.edge_bytes);
   monitor_.emplace(context_, "path", "cells", 0);
   whole_.bring_inputs(context_.runtime(), *monitor_, work_);
+  if (const Operand& input = whole_.problem().cell_input; input && !input.location.is_host())
+    corridor_.emplace(context_.runtime(), *monitor_, whole_.problem());
   descend(whole_, request_.options.memory_bytes);
+  if (corridor_) add_part(work_, corridor_->finish());
   monitor_->conclude(work_);
 
   // A device's `work` stays its part of the table.
@@ -201,10 +204,10 @@ void Tracer::compute(Region& region, Index budget, Location location, Report& re
 
 void Tracer::walk_through(const Region& patch) {
   const Problem& problem = patch.problem();
-  HostOperands host(context_.runtime(), *monitor_, problem);
-  host.fetch(Location::host(), whole_table(problem), work_);
+  Table table = HostOperands(context_.runtime(), *monitor_, problem).table();
+  if (corridor_) table.cell_input = corridor_->inputs_of(patch.cells());
   patch.write_top_edge(patch_edge_.get());
-  const PatchTile tile{host.table(), patch_edge_.get(), walk_.column - patch.cells().columns.first,
+  const PatchTile tile{table, patch_edge_.get(), walk_.column - patch.cells().columns.first,
                        patch_cells_.get()};
   call(kernels_.path.patch[static_cast<std::size_t>(context_.isa())], &tile, problem.program);
   kernels_.path.walk(tile, problem.program, walk_);

@@ -7,6 +7,7 @@
 
 #include <optional>
 
+#include "table/path/corridor.hpp"
 #include "table/path/grid.hpp"
 #include "table/path/region.hpp"
 
@@ -44,6 +45,7 @@ class Tracer {
   Region whole_;
   Location helper_ = Location::host();
   std::optional<Monitor> monitor_;
+  std::optional<Corridor> corridor_;  // if the per-cell inputs are on a GPU
   Report work_;
   Walk walk_;
   std::shared_ptr<void> patch_cells_, patch_edge_;

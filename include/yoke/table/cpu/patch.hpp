@@ -63,12 +63,16 @@ class Patch {
         }
       }
     } else {
-      for (int r = 0; r < rows; ++r) {
-        const Span needed = Span{tile.last_column, tile.last_column + 1}
-                                .widened((rows - 1 - r) * P::reach_west, (rows - 1 - r) * east)
-                                .within({0, columns});
-        r == 0 ? keep_row<true>(tile.table, program, r, needed)
-               : keep_row<false>(tile.table, program, r, needed);
+      const auto needed = [&](int r) {
+        return Span{tile.last_column, tile.last_column + 1}
+            .widened((rows - 1 - r) * P::reach_west, (rows - 1 - r) * east)
+            .within({0, columns});
+      };
+      for (int r = 0, asked = 0; r < rows; ++r) {
+        for (; asked < std::min(r + PatchShape<P>::rows_ahead, rows); ++asked)
+          ask_for_inputs(tile.table, asked, needed(asked));
+        r == 0 ? keep_row<true>(tile.table, program, r, needed(r))
+               : keep_row<false>(tile.table, program, r, needed(r));
       }
     }
   }
@@ -155,6 +159,15 @@ class Patch {
     const Cell cell = program.compute(cells_.get(at(r, c - 1)), above, yoke::min(r, rows - 1),
                                       yoke::clamp(c, 0, columns - 1), x_.get(r), y_.get(y_at(c)), input);
     cells_.set(at(r, c), detail::blend(live, cell, cells_.get(at(r, c))));
+  }
+
+  YOKE_INLINE static void ask_for_inputs(const Table& table, int r, Span columns) {
+    if constexpr (given<typename P::CellInput> && P::has_plain_rows) {
+      const auto* first =
+          &P::template element<const typename P::CellInput>(table.cell_input, r, columns.first);
+      __builtin_prefetch(first);
+      cpu::prefetch(first, static_cast<int>(columns.size()));
+    }
   }
 
   template <bool IsFirst>

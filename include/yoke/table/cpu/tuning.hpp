@@ -44,6 +44,8 @@ struct PatchShape {
   static constexpr int height = P::in_strips ? 64 : 128;
   /// A front is computed in whole groups of so many rows, with those outside the patch masked.
   static constexpr int group = 16;
+  /// A row's inputs are asked for so many rows early: they are too few for the hardware to find a stream.
+  static constexpr int rows_ahead = 8;
 };
 
 }  // namespace yoke::detail::cpu

@@ -1,6 +1,7 @@
 // The buffer through which a strip's per-cell data passes on the CPU.
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -27,13 +28,17 @@ YOKE_INLINE void in_order(T* values, Index step, Index count, auto use) {
 /// A strip's per-cell inputs or outputs for `Steps` steps, turned so that the lanes lie side by side.
 ///
 /// Values of one or two bytes travel four or two steps to a word. That cuts the scalar work of turning them
-/// by as much, and keeps every array of the lane loop 32 bits wide.
+/// by as much, and keeps every array of the lane loop 32 bits wide. For the second reason, one of three
+/// bytes, such as a colour, has a word to itself.
 template <class T, int Steps, int Rows, int Count>
 class Turned {
  public:
   YOKE_INLINE T get(int step, int row, int lane) const {
     const Word word = words_[step / per_word][row].get(lane);
-    if constexpr (per_word == 1) {
+    if constexpr (is_triple) {
+      const auto byte = [word](int k) { return static_cast<std::uint8_t>(word >> 8 * k); };
+      return std::bit_cast<T>(Triple{byte(0), byte(1), byte(2)});
+    } else if constexpr (per_word == 1) {
       return word;
     } else {
       return std::bit_cast<T>(static_cast<Bits>(word >> shift(step)));
@@ -42,7 +47,10 @@ class Turned {
 
   YOKE_INLINE void set(int step, int row, int lane, const T& value) {
     auto& words = words_[step / per_word][row];
-    if constexpr (per_word == 1) {
+    if constexpr (is_triple) {
+      const auto bytes = std::bit_cast<Triple>(value);
+      words.set(lane, Word{bytes[0]} | Word{bytes[1]} << 8 | Word{bytes[2]} << 16);
+    } else if constexpr (per_word == 1) {
       words.set(lane, value);
     } else {
       const Word others = words.get(lane) & ~(Word{static_cast<Bits>(-1)} << shift(step));
@@ -53,9 +61,13 @@ class Turned {
   /// Takes one row's values for the steps `wanted`. `source` is that of the first of them.
   YOKE_INLINE void load(int row, int lane, Span wanted, const T* source) {
     const auto word = [&](int w, int k) __attribute__((always_inline)) {
-      Word value;
-      std::memcpy(static_cast<void*>(&value), source + k, sizeof value);
-      words_[w][row].set(lane, value);
+      if constexpr (is_triple) {
+        set(w, row, lane, source[k]);
+      } else {
+        Word value;
+        std::memcpy(static_cast<void*>(&value), source + k, sizeof value);
+        words_[w][row].set(lane, value);
+      }
     };
     cover(wanted, word,
           [&](int step, int k) __attribute__((always_inline)) { set(step, row, lane, source[k]); });
@@ -63,8 +75,12 @@ class Turned {
 
   YOKE_INLINE void store(int row, int lane, Span wanted, T* target) const {
     const auto word = [&](int w, int k) __attribute__((always_inline)) {
-      const Word value = words_[w][row].get(lane);
-      std::memcpy(static_cast<void*>(target + k), &value, sizeof value);
+      if constexpr (is_triple) {
+        target[k] = get(w, row, lane);
+      } else {
+        const Word value = words_[w][row].get(lane);
+        std::memcpy(static_cast<void*>(target + k), &value, sizeof value);
+      }
     };
     cover(wanted, word,
           [&](int step, int k) __attribute__((always_inline)) { target[k] = get(step, row, lane); });
@@ -76,10 +92,12 @@ class Turned {
   }
 
  private:
+  using Triple = std::array<std::uint8_t, 3>;
+  static constexpr bool is_triple = sizeof(T) == sizeof(Triple);
   static constexpr int per_word =
       sizeof(T) <= 2 && std::endian::native == std::endian::little ? 4 / sizeof(T) : 1;
   using Bits = Unsigned<sizeof(T)>;
-  using Word = std::conditional_t<per_word == 1, T, std::uint32_t>;
+  using Word = std::conditional_t<per_word == 1 && !is_triple, T, std::uint32_t>;
 
   YOKE_INLINE static unsigned shift(int step) {
     return static_cast<unsigned>(step) % per_word * (32 / per_word);
