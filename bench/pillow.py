@@ -48,12 +48,17 @@ def seconds_of(work: Callable[[], object]) -> float:
 def yoke_seconds(yoke: str, job: str, side: int) -> float:
     options = ["--size", str(side), "--device", "cpu", "--threads", "1", "--runs", "1", "--json"]
     command = [yoke, "bench", job, "--schedule", "strips", *options]
-    rows = [json.loads(line) for line in subprocess.run(command, check=True, capture_output=True).stdout.splitlines()]
+    rows = [
+        json.loads(line)
+        for line in subprocess.run(command, check=True, capture_output=True).stdout.splitlines()
+    ]
     return next(float(row["seconds"]) for row in rows if row["device"] == "cpu")
 
 
 def compare(yoke: str, job: str, side: int, with_pillow: Callable[[], object]) -> None:
-    ours, theirs = zip(*((yoke_seconds(yoke, job, side), seconds_of(with_pillow)) for _ in range(RUNS)), strict=True)
+    ours, theirs = zip(
+        *((yoke_seconds(yoke, job, side), seconds_of(with_pillow)) for _ in range(RUNS)), strict=True
+    )
     print(f"{job}, {side} x {side}")
     for name, seconds in (("yoke", ours), ("Pillow", theirs)):
         rates = [side * side / 1e6 / one for one in seconds]
