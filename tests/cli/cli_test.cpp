@@ -107,7 +107,7 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
         << row;
   }
   // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts.
-  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 5U * 3 + 11 * 2 : 5U * 8 + 11 * 5);
+  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 5U * 3 + 13 * 2 : 5U * 8 + 13 * 5);
 }
 
 TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {

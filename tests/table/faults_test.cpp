@@ -70,17 +70,19 @@ TEST(FrontsFaults, EachPhaseOfALeaningTableMayFail) {
 TEST(PathFaults, EachCopyAlongAPathMayFail) {
   const Shape shape{1400, 900};
   const auto costs = random_values<std::uint8_t>(shape.cells(), 1, 0, 255);
-  const auto path = [&](const Context& context) {
-    const Location home = context.device() == Device::cpu ? Location::host() : Location::gpu();
-    const Buffer<std::uint8_t> placed(context, shape.cells(), home);
-    copy(context, costs, placed.view());
-    return cheapest_path(context,
-                         MatrixView<const std::uint8_t>(placed.data(), shape.rows, shape.columns, home))
-        .columns;
+  const auto path = [&](const Context& context, const std::uint8_t* data, Location home) {
+    return cheapest_path(context, MatrixView(data, shape.rows, shape.columns, home)).columns;
   };
-  const auto expected = path(Context({.device = Device::cpu}));
-  expect_error_at_each_fault(Device::gpu,
-                             [&](const Context& context) { EXPECT_TRUE(same(path(context), expected)); });
+  const auto expected = path(Context({.device = Device::cpu}), costs.data(), Location::host());
+  expect_error_at_each_fault(Device::gpu, [&](const Context& context) {
+    if (context.device() == Device::cpu) {
+      EXPECT_TRUE(same(path(context, costs.data(), Location::host()), expected));
+      return;
+    }
+    const Buffer<std::uint8_t> placed(context, shape.cells(), Location::gpu());
+    copy(context, costs, placed.view());
+    EXPECT_TRUE(same(path(context, placed.data(), Location::gpu()), expected));
+  });
 }
 
 TEST(Failures, TooLittleMemoryForOneRowIsAnError) {
