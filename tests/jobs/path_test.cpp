@@ -79,6 +79,18 @@ TEST_P(CheapestPath, KnownAnswer) {
   EXPECT_THAT(result.columns, ElementsAre(2, 1, 0, 1));
 }
 
+// So little memory makes a launch lower than a kernel's block, or no multiple of it.
+TEST_P(CheapestPath, CheckpointsMayFallAnywhereInALaunch) {
+  if (context().device() != Device::gpu || !has_little_memory()) GTEST_SKIP() << "launches are whole blocks";
+  const Shape shape{700, 3000};
+  auto values = random_values<std::int32_t>(shape.cells(), 1, 0, 99);
+  const MatrixView<const std::int32_t> costs = as_matrix(values, shape);
+  const auto expected = plain_path<std::int64_t>(costs).columns;
+  ContextOptions options = GetParam().options;
+  for (options.gpu_memory = 900'000; options.gpu_memory < 2'600'000; options.gpu_memory += 200'000)
+    EXPECT_TRUE(same(cheapest_path(Context(options), costs).columns, expected)) << options.gpu_memory;
+}
+
 // The valley runs straight, at the steepest slope, and then turns sharply, at any place in a patch.
 TEST_P(CheapestPath, FetchesOnlyWhatIsNearThePathFromAGpu) {
   if (context().device() != Device::gpu || GetParam().fronts || has_little_memory())

@@ -39,21 +39,29 @@ class Range {
   YOKE_DEVICE void run() {
     load_inputs();
     receive();
-    if (row_count_ == depth) {
+    if (is_straight()) {
 #pragma unroll
       for (int r = 0; r < depth; ++r) advance(r, inputs_[r]);
     } else {
 #pragma unroll 1
       for (int r = 0; r < row_count_; ++r) {
+        if (r > 0) mark(rows_.first + r - 1);
         load_row(rows_.first + r, inputs_[0]);
         advance(r, inputs_[0]);
       }
     }
     if constexpr (given<typename P::Key>) rank();
     send();
+    mark(rows_.end - 1);
   }
 
  private:
+  // A whole block with no checkpoint before its last row. A test in each row would double the chain's time.
+  YOKE_DEVICE bool is_straight() const {
+    const Marks& marks = tile_.table.marks;
+    return row_count_ == depth && (!P::traced || marks.count(rows_.first + 1) == marks.count(rows_.end));
+  }
+
   // A bit for each of the lane's columns that is in the span.
   YOKE_DEVICE unsigned mask(Span columns) const {
     const Span bits = columns.shifted(-first_).within({0, per_lane});
@@ -85,7 +93,7 @@ class Range {
   }
 
   YOKE_DEVICE void load_inputs() {
-    if (row_count_ == depth) {
+    if (is_straight()) {
 #pragma unroll
       for (int r = 0; r < depth; ++r) load_row(rows_.first + r, inputs_[r]);
     }
@@ -142,6 +150,10 @@ class Range {
       }
       before = above;
     }
+  }
+
+  // Saves the row last computed, if it is a checkpoint.
+  YOKE_DEVICE void mark(Index row) const {
     if (const Marks& marks = tile_.table.marks; P::traced && marks.is_at(row, tile_.table.rows)) {
 #pragma unroll
       for (int c = 0; c < per_lane; ++c) {
