@@ -45,6 +45,7 @@ set(others
   support/back_ends.cpp
   table/arguments_test.cpp
   table/choice_test.cpp
+  table/corridor_test.cpp
   table/faults_test.cpp
   table/plan_test.cpp
   table/scheduling_test.cpp)

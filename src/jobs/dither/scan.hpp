@@ -20,13 +20,14 @@ void scan(const Weights weights, const Quantiser quantiser, Input<Quantiser> inp
   Matrix<Residue> errors(3, input.columns + 2 * margin, Residue{});
   Index done = 0;
   for (Index y = 0; y < input.rows; ++y) {
+    // Element k is of the row k above: its errors, and the way that it was scanned.
     Residue* const rows[] = {&errors(y % 3, margin), &errors((y + 2) % 3, margin),
                              &errors((y + 1) % 3, margin)};
-    const Index turn = order == Scan::to_and_fro ? -1 : 1;
-    const Index step = y % 2 == 0 ? 1 : turn;
-    const Index steps[] = {step, turn * step, step};
+    const bool alternates = order == Scan::to_and_fro;
+    const Index step = alternates && y % 2 == 1 ? -1 : 1;
+    const Index directions[] = {step, alternates ? -step : step, step};
     const auto around = [&]<std::size_t... Tap>(Index x, std::index_sequence<Tap...> /*each*/) {
-      return std::array{rows[rows_of_tap(Tap)][x - steps[rows_of_tap(Tap)] * columns_of_tap(Tap)]...};
+      return std::array{rows[rows_of_tap(Tap)][x - directions[rows_of_tap(Tap)] * columns_of_tap(Tap)]...};
     };
     for (Index x = step > 0 ? 0 : input.columns - 1; x >= 0 && x < input.columns; x += step) {
       const auto dot = quantiser(input(y, x), weights.carried(around(x, std::make_index_sequence<taps>())));

@@ -15,8 +15,9 @@ class SmallPalette : Palette {
 
   static constexpr std::size_t most_colours = 8;
 
-  // Half the squared distance fits a word, rounded down. Of two that then tie, an even one is the nearer. So
-  // the even ones are tried first, and the first of the least wins.
+  // A colour's key is half its squared length, rounded down, less its product with the wanted colour. Keys
+  // are in the order of the distances, and fit a word. Of two that tie, one whose squared length is even is
+  // the nearer. So those are tried first, and the first of the least wins.
   SmallPalette(std::span<const Rgb> colours, bool linear_light) : Palette(colours, linear_light) {
     auto next = entries_.begin();
     for (const int parity : {0, 1}) {
@@ -27,7 +28,7 @@ class SmallPalette : Palette {
                      tones[2] | k << 16};
       }
     }
-    std::fill(next, entries_.end(), entries_.front());
+    std::fill(next, entries_.end(), entries_.front());  // a repeat never wins
   }
 
   YOKE_HD Dot<Residue> operator()(Pixel pixel, const Tones& carried) const {
@@ -39,7 +40,8 @@ class SmallPalette : Palette {
     const std::int32_t outright =
         where<std::int32_t>(sum(own) == darkest_.sum, darkest_.index,
                             where<std::int32_t>(sum(own) == lightest_.sum, lightest_.index, -1));
-    // Vectors divide only floats. No such quotient is rounded up to a whole number.
+    // Vectors divide only floats. With a divisor of at most 2 * white, no quotient rounds up to a whole
+    // number.
     const auto limit =
         static_cast<std::int32_t>(256.0F * white / static_cast<float>(yoke::max(magnitude(error), white)));
     const std::int32_t scale = limit & -std::int32_t{outright < 0};

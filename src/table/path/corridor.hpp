@@ -27,14 +27,20 @@ class Corridor {
   };
 
   void steer(const Rectangle& patch);
-  Rectangle stretch_from(Index end_row, const Rectangle& patch) const;
+  Rectangle stretch_with(const Rectangle& patch) const;
+  Rectangle stretch_after(const Rectangle& stretch, const Rectangle& patch) const;
+  Rectangle rising_from(Index end_row, const Rectangle& patch) const;
+  Rectangle flat_from(Index end_column, const Rectangle& patch) const;
   void send_for(Stretch& stretch, const Rectangle& cells);
   void await();
 
   const Operand operand_;
-  const Index patch_height_, height_, slack_;
+  const Index patch_height_, patch_width_;
+  const Index slack_;                     // columns on either side of the path's course
+  const Index height_, width_;            // no stretch is larger
   Index last_row_ = 0, last_column_ = 0;  // where the path was when it was last steered by
   double drift_ = 0;                      // columns to the right for each row up
+  bool is_flat_ = false;                  // whether it runs to the left rather than up
   Stretch current_, next_;
   Channel channel_;  // last, so that its copies end before their memory goes
 };
