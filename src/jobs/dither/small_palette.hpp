@@ -37,7 +37,7 @@ class SmallPalette : Palette {
     const Found found = nearest(wanted, std::make_index_sequence<most_colours>());
     const Tones error{wanted[0] - (found.red_and_green & 0xFFFF), wanted[1] - (found.red_and_green >> 16),
                       wanted[2] - (found.blue_and_index & 0xFFFF)};
-    const std::int32_t outright =
+    const auto outright =
         where<std::int32_t>(sum(own) == darkest_.sum, darkest_.index,
                             where<std::int32_t>(sum(own) == lightest_.sum, lightest_.index, -1));
     // Vectors divide only floats. With a divisor of at most 2 * white, no quotient rounds up to a whole
