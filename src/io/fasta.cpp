@@ -14,20 +14,18 @@ bool is_fasta(std::string_view text) {
   return trim(lines.text()).starts_with('>');
 }
 
-std::vector<Sequence> parse_fasta(const Input& input) {
-  std::vector<Sequence> records;
+void parse_fasta(const Input& input, Records& records) {
   for (Lines lines(input.bytes); !lines.done(); lines.advance()) {
     const std::string_view line = trim(lines.text());
     if (is_comment(line)) continue;
     if (line.starts_with('>')) {
-      records.push_back(open_record(lines));
+      records.open_at_header(lines);
     } else if (line.find('>') != std::string_view::npos) {
       input.fail(lines.number(), "has '>' inside a sequence; a FASTA header must start its own line");
     } else {
-      append_residues(line, records.back().letters);
+      records.add_residues(line);
     }
   }
-  return records;
 }
 
 }  // namespace yoke::io::detail

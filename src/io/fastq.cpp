@@ -11,34 +11,35 @@ namespace {
 
 bool starts_with(const Lines& lines, char marker) { return trim(lines.text()).starts_with(marker); }
 
-Sequence parse_record(const Input& input, Lines& lines) {
+void parse_record(const Input& input, Lines& lines, Records& records) {
   const Index first_line = lines.number();
   if (!starts_with(lines, '@')) {
     input.fail(first_line, "a FASTQ record must start with '@', not " + excerpt(lines.text()));
   }
-  Sequence record = open_record(lines);
+  records.open_at_header(lines);
 
+  std::size_t length = 0;
   for (lines.advance(); !starts_with(lines, '+'); lines.advance()) {
     if (lines.done() || starts_with(lines, '@')) {
       input.fail(first_line,
-                 fmt::format("FASTQ record {} is cut off: it has no '+' line", excerpt(record.name)));
+                 fmt::format("FASTQ record {} is cut off: it has no '+' line", excerpt(records.name())));
     }
-    append_residues(lines.text(), record.letters);
+    length += records.add_residues(lines.text());
   }
 
   const Index plus_line = lines.number();
-  const std::size_t length = record.letters.size();
   std::size_t qualities = 0;
   for (lines.advance(); qualities < length && !lines.done(); lines.advance()) {
-    const std::size_t more = trim(lines.text()).size();
-    if (qualities + more > length && starts_with(lines, '@')) break;  // most likely the next header
-    qualities += more;
+    const std::string_view more = trim(lines.text());
+    if (qualities + more.size() > length && starts_with(lines, '@')) break;  // most likely the next header
+    qualities += more.size();
+    records.add_qualities(more);
   }
   if (qualities != length) {
-    input.fail(plus_line, fmt::format("FASTQ record {} {} {} letters but {} qualities", excerpt(record.name),
-                                      qualities < length ? "is cut off: it has" : "has", length, qualities));
+    input.fail(plus_line,
+               fmt::format("FASTQ record {} {} {} letters but {} qualities", excerpt(records.name()),
+                           qualities < length ? "is cut off: it has" : "has", length, qualities));
   }
-  return record;
 }
 
 }  // namespace
@@ -51,10 +52,8 @@ bool is_fastq(std::string_view text) {
   return !starts_with(lines, '@');
 }
 
-std::vector<Sequence> parse_fastq(const Input& input) {
-  std::vector<Sequence> records;
-  for (Lines lines(input.bytes); !lines.done();) records.push_back(parse_record(input, lines));
-  return records;
+void parse_fastq(const Input& input, Records& records) {
+  for (Lines lines(input.bytes); !lines.done();) parse_record(input, lines, records);
 }
 
 }  // namespace yoke::io::detail

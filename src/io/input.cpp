@@ -3,11 +3,13 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <memory>
 #include <system_error>
 
 namespace yoke::io::detail {
@@ -29,6 +31,11 @@ class Descriptor {
   int number_;
 };
 
+void advise(void* memory, std::size_t size, int advice) {
+  constexpr std::size_t page = 2 << 20;
+  if (std::align(page, page, memory, size)) ::madvise(memory, size / page * page, advice);
+}
+
 [[noreturn]] void fail_to_read(const Input& input) {
   const std::error_code error(errno, std::generic_category());
   input.fail("cannot be read: " + error.message());
@@ -38,7 +45,10 @@ void read_to_end(int descriptor, Input& input) {
   struct stat status = {};
   if (::fstat(descriptor, &status) != 0) fail_to_read(input);
   if (S_ISDIR(status.st_mode)) input.fail("is a directory, not a file");
-  if (S_ISREG(status.st_mode)) input.bytes.reserve(static_cast<std::size_t>(status.st_size));
+  if (S_ISREG(status.st_mode)) {
+    input.bytes.reserve(static_cast<std::size_t>(status.st_size));
+    prefer_huge_pages(input.bytes.data(), input.bytes.capacity());
+  }
 
   std::array<char, 1 << 16> piece;
   while (const ssize_t count = ::read(descriptor, piece.data(), piece.size())) {
@@ -65,6 +75,9 @@ void load(const std::string& path, Input& input) {
   if (is_gzip(input.bytes)) input.bytes = gunzip(input);
   if (input.bytes.empty()) input.fail("is empty");
 }
+
+void prefer_huge_pages(void* memory, std::size_t size) { advise(memory, size, MADV_HUGEPAGE); }
+void discard_huge_pages(void* memory, std::size_t size) { advise(memory, size, MADV_DONTNEED); }
 
 void append_streamed(const Input& input, std::string& bytes, std::string_view piece) {
   // Room for a regular file is reserved beforehand, so the limit does not apply to it.

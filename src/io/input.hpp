@@ -37,6 +37,11 @@ auto read_input(const std::string& path, Parse parse) {
   }
 }
 
+/// Asks for huge pages under memory that is about to be filled. Small ones cost more than the reading itself.
+void prefer_huge_pages(void* memory, std::size_t size);
+/// Gives the system back the huge pages that lie wholly in some memory, whose content is then lost.
+void discard_huge_pages(void* memory, std::size_t size);
+
 /// Adds a piece of a stream of unknown length to `bytes`, within most_streamed_gib.
 void append_streamed(const Input& input, std::string& bytes, std::string_view piece);
 

@@ -5,6 +5,7 @@
 #include <utf8.h>
 
 #include <algorithm>
+#include <cstring>
 #include <iterator>
 #include <optional>
 
@@ -18,9 +19,36 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 
 constexpr bool is_space(char c) { return c == ' ' || c == '\t' || c == '\f'; }
 
-/// A control character that text does not hold. Escape is allowed, for captured terminal output.
-constexpr bool is_binary(char c) {
-  return static_cast<unsigned char>(c) < ' ' && (c < '\t' || c > '\r') && c != '\x1B';
+struct Survey {
+  /// A control character that text does not hold. Escape is allowed, for captured terminal output.
+  bool has_binary;
+  bool has_return, is_ascii;
+};
+
+// Without branches, so that it is vectorised.
+Survey survey(std::string_view text) {
+  unsigned char binary = 0, returns = 0, bits = 0;
+  for (const char byte : text) {
+    const auto c = static_cast<unsigned char>(byte);
+    const bool is_layout = static_cast<unsigned char>(c - '\t') <= '\r' - '\t';
+    binary |= static_cast<unsigned char>((c < ' ') & !is_layout & (c != '\x1B'));
+    returns |= static_cast<unsigned char>(c == '\r');
+    bits |= c;
+  }
+  return {binary != 0, returns != 0, bits < 0x80};
+}
+
+// Where the first byte is that is not UTF-8, or npos. Blocks of ASCII are skipped.
+std::size_t find_invalid(std::string_view text) {
+  for (std::size_t start = 0, end = 0; start < text.size(); start = end) {
+    end = std::min(start + 4096, text.size());
+    while (end < text.size() && is_continuation(text[end])) ++end;
+    const std::string_view block = text.substr(start, end - start);
+    if (survey(block).is_ascii) continue;
+    const auto invalid = utf8::find_invalid(block.begin(), block.end());
+    if (invalid != block.end()) return start + static_cast<std::size_t>(invalid - block.begin());
+  }
+  return std::string_view::npos;
 }
 
 struct WideEncoding {
@@ -73,14 +101,13 @@ std::string from_latin1(std::string_view bytes) {
 }
 
 void unify_line_ends(std::string& text) {
-  std::size_t kept = text.find('\r');
-  if (kept == std::string::npos) return;
-  for (std::size_t i = kept; i < text.size(); ++i) {
-    if (text[i] != '\r') {
-      text[kept++] = text[i];
-    } else if (text[i + 1] != '\n') {
-      text[kept++] = '\n';
-    }
+  std::size_t kept = 0;
+  for (std::size_t start = 0; start < text.size();) {
+    const std::size_t end = std::min(text.find('\r', start), text.size());
+    std::memmove(&text[kept], &text[start], end - start);
+    kept += end - start;
+    start = end + 1;
+    if (end < text.size() && text[start] != '\n') text[kept++] = '\n';
   }
   text.resize(kept);
 }
@@ -92,17 +119,18 @@ void decode_text(Input& input, std::string_view expected, LegacyText legacy) {
   const std::string_view format = binary_format_name(text);
   if (const auto encoding = wide_encoding(text)) text = from_wide(input, *encoding);
   if (text.ends_with('\x1A')) text.pop_back();  // DOS's end-of-file mark
-  if (std::ranges::any_of(text, [](char c) { return is_binary(c); })) {
+  const Survey found = survey(text);
+  if (found.has_binary) {
     input.fail(fmt::format("is {}, not {}", format.empty() ? "a binary file" : format, expected));
   }
-  unify_line_ends(text);
+  if (found.has_return) unify_line_ends(text);
 
-  const auto invalid = utf8::find_invalid(text.begin(), text.end());
-  if (invalid == text.end()) return;
+  const std::size_t invalid = found.is_ascii ? std::string::npos : find_invalid(text);
+  if (invalid == std::string::npos) return;
   if (legacy == LegacyText::refuse) {
-    input.fail(1 + std::count(text.begin(), invalid, '\n'),
+    input.fail(1 + std::count(text.data(), &text[invalid], '\n'),
                fmt::format("byte 0x{:02X} is not valid UTF-8; save the file as UTF-8",
-                           static_cast<unsigned char>(*invalid)));
+                           static_cast<unsigned char>(text[invalid])));
   }
   text = from_latin1(std::string_view(text).substr(text.starts_with(utf8_mark) ? utf8_mark.size() : 0));
 }

@@ -27,6 +27,12 @@ std::string_view trim_end(std::string_view text);
 std::string_view trim(std::string_view text);
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+/// Whether a byte of UTF-8 is not the first of its code point.
+constexpr bool is_continuation(char c) { return (c & 0xC0) == 0x80; }
+template <class Letter>
+constexpr Letter ascii_upper_case(Letter c) {
+  return c >= 'a' && c <= 'z' ? static_cast<Letter>(c - 'a' + 'A') : c;
+}
 std::string ascii_lower_case(std::string_view text);
 
 /// A piece of the file, in quotes and shortened to fit a message.

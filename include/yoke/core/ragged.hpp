@@ -32,6 +32,9 @@ class Ragged {
   explicit Ragged(const Sequences& sequences) {
     for (const auto& sequence : sequences) push_back(sequence);
   }
+  /// Takes over arrays that are laid out as in a RaggedView.
+  Ragged(std::vector<T> values, std::vector<Index> starts)
+      : values_(std::move(values)), starts_(std::move(starts)) {}
 
   template <std::ranges::input_range Sequence>
     requires(!std::is_array_v<Sequence>)  // a string literal would bring its final zero
