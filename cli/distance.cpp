@@ -1,31 +1,12 @@
 #include "yoke/jobs/distance.hpp"
 
-#include <fmt/format.h>
-
-#include <utility>
-
-#include "command.hpp"
 #include "output.hpp"
-#include "yoke/io/sequences.hpp"
+#include "strings.hpp"
 
 namespace yoke::cli {
 namespace {
 
-struct Records {
-  std::vector<std::string> names;
-  Ragged<char32_t> letters;
-
-  Records() = default;
-  explicit Records(std::vector<io::Sequence> sequences) {
-    for (io::Sequence& sequence : sequences) {
-      names.push_back(std::move(sequence.name));
-      letters.push_back(std::u32string(std::move(sequence.letters)));
-    }
-  }
-  std::size_t size() const { return names.size(); }
-};
-
-class Distance final : public Command {
+class DistanceCommand final : public Command {
  public:
   Help help() const override {
     return {"distance", "Edit distances between the strings or sequences of one or two files",
@@ -33,62 +14,46 @@ class Distance final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.required("A", a_, "FASTA, FASTQ, or one string a line; gzip too; - is standard input");
-    arguments.optional("B", b_, "Each of A is compared with each of B. Without B, with each later one of A");
-    arguments.flag("--zip", zip_, "Compare record i of A with record i of B");
-    arguments.flag("--literal", literal_, "A and B are the strings themselves");
-    arguments.one_of("--metric", metric_, {"levenshtein"}, "Which edits count");
+    given_.declare(arguments);
+    arguments.one_of("--metric", metric_, {"levenshtein", "lcs", "osa"},
+                     "lcs gives the length of a longest common subsequence; osa lets neighbours swap");
+    arguments.count("--max-distance", options_.max_distance,
+                    "Leave out pairs that are further apart; for lcs, in insertions and deletions");
+    arguments.flag("--search", options_.search, "Compare A with the part of B that is nearest to it");
+    arguments.flag("--cigar", options_.cigar, "Give the edits too");
   }
 
   void run(const Session& session) override {
-    if (!b_ && (zip_ || literal_))
-      throw UsageError(fmt::format("{} needs both A and B", zip_ ? "--zip" : "--literal"));
-    if (!literal_ && a_ == "-" && b_ == "-") throw UsageError("only one of A and B can be standard input");
+    given_.check_usage();
+    const bool is_lcs = metric_ == "lcs";
+    if (is_lcs && options_.search) throw UsageError("--search needs --metric levenshtein or osa");
+    options_.metric = is_lcs ? Metric::lcs : metric_ == "osa" ? Metric::osa : Metric::levenshtein;
     session.require_device();
-    const Records a = read(a_, "A");
-    const Records second = b_ ? read(*b_, "B") : Records();
-    const Records& b = b_ ? second : a;
-    if (!b_ && a.size() == 1)
-      throw FileError(a_, "one record makes no pair; give a second file to compare it with");
-    if (zip_ && a.size() != b.size()) {
-      throw FileError(*b_, fmt::format("--zip needs as many records as {} has, {}, and there are {}", a_,
-                                       a.size(), b.size()));
-    }
-    const Pairs<char32_t> pairs = zip_ ? zipped(a.letters, b.letters)
-                                  : b_ ? across(a.letters, b.letters)
-                                       : within(a.letters);
-    bool needs_header = !session.json;
-    session.show(distances(session.context, pairs, [&](const PairDistance& pair) {
-      if (std::exchange(needs_header, false)) print("a\tb\tdistance\n");
-      const std::string& a_name = a.names[static_cast<std::size_t>(pair.a)];
-      const std::string& b_name = b.names[static_cast<std::size_t>(pair.b)];
-      if (session.json) {
-        print_json({{"a", a_name}, {"b", b_name}, {"distance", pair.distance}});
-      } else {
-        print(fmt::format("{}\t{}\t{}\n", tsv_field(a_name), tsv_field(b_name), pair.distance));
-      }
-    }));
+    const Strings strings(session.context, given_);
+
+    std::vector<std::string_view> fields = {"a", "b", is_lcs ? "length" : "distance"};
+    if (options_.search) fields.insert(fields.end(), {"b_start", "b_end"});
+    if (options_.cigar) fields.emplace_back("cigar");
+    ResultLines lines(session.json, fields);
+    const auto write = [&](const PairDistance& pair) {
+      if (pair.is_beyond) return;
+      lines << strings.a().name(pair.a) << strings.b().name(pair.b) << (is_lcs ? pair.length : pair.distance);
+      if (options_.search) lines << pair.b_part.first << pair.b_part.end;
+      if (options_.cigar) lines << to_string(pair.cigar);
+    };
+    const Report report = distances(session.context, strings.pairs(), write, options_);
+    lines.finish();
+    session.show(report);
   }
 
  private:
-  Records read(const std::string& argument, const char* which) const {
-    if (!literal_) return Records(io::read_sequences(argument));
-    try {
-      return Records({{argument, io::decode_utf8(argument)}});
-    } catch (const Error& error) {
-      throw Error(fmt::format("string {}: {}", which, error.what()));
-    }
-  }
-
-  std::string a_;
-  std::optional<std::string> b_;
+  StringArguments given_;
   std::string metric_ = "levenshtein";
-  bool zip_ = false;
-  bool literal_ = false;
+  DistanceOptions options_;
 };
 
 }  // namespace
 
-std::unique_ptr<Command> distance_command() { return std::make_unique<Distance>(); }
+std::unique_ptr<Command> distance_command() { return std::make_unique<DistanceCommand>(); }
 
 }  // namespace yoke::cli

@@ -121,7 +121,7 @@ TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
 }
 
 TEST_F(Program, EachCommandsHelpHasAnExample) {
-  for (const std::string command : {"distance", "dither", "path", "devices", "tune", "bench"}) {
+  for (const std::string command : {"distance", "align", "dither", "path", "devices", "tune", "bench"}) {
     const Outcome outcome = run(command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, HasSubstr("Example:\n  yoke " + command));
