@@ -2,6 +2,7 @@
 #include "cells.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace yoke::io::detail {
 namespace {
@@ -50,6 +51,26 @@ Cells split_cells(std::string_view line, char separator) {
 
 Index count_filled(const Cells& cells) {
   return std::ranges::count_if(cells, [](std::string_view cell) { return !cell.empty(); });
+}
+
+void check_empty_cells(const Input& input, Index line, const Cells& cells, Index first_line,
+                       const Cells& first) {
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const bool is_margin = i < first.size() && first[i].empty();
+    if (cells[i].empty() != is_margin)
+      input.fail(is_margin ? first_line : line, "column " + std::to_string(i + 1) + " is empty");
+  }
+}
+
+std::string_view take_label(Cells& cells) {
+  const auto label = std::ranges::find_if_not(cells, &std::string_view::empty);
+  return label == cells.end() ? std::string_view() : std::exchange(*label, {});
+}
+
+Cells split_values(std::string_view line, char separator, Layout layout) {
+  Cells cells = split_cells(line, separator);
+  if (layout.labelled) take_label(cells);
+  return cells;
 }
 
 char separator_of(std::string_view line) {

@@ -13,6 +13,12 @@ using Cells = std::vector<std::string_view>;
 /// The separator that stands for any run of spaces and tabs.
 inline constexpr char blank_separator = ' ';
 
+/// What a table's rows may be, besides equally many numbers.
+struct Layout {
+  bool ragged = false;    ///< Of unequal lengths.
+  bool labelled = false;  ///< Led by a class, which may be any text.
+};
+
 /// Replaces `cells` with those of `line`, without their quotes and the white space around them.
 /// Empty cells at the end of the line are left out.
 void split_cells(std::string_view line, char separator, Cells& cells);
@@ -20,6 +26,16 @@ Cells split_cells(std::string_view line, char separator);
 
 /// How many cells are not empty.
 Index count_filled(const Cells& cells);
+
+/// A column may be empty, as in a spreadsheet with a margin, if it is empty in the first row too.
+void check_empty_cells(const Input& input, Index line, const Cells& cells, Index first_line,
+                       const Cells& first);
+
+/// Empties the first cell that is filled, and returns what it held.
+std::string_view take_label(Cells& cells);
+
+/// Like split_cells, with an empty cell in the place of the layout's label.
+Cells split_values(std::string_view line, char separator, Layout layout);
 
 /// The separator that a line of numbers shows: ';', ',', '\t' or blank_separator.
 char separator_of(std::string_view line);

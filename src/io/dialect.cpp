@@ -25,6 +25,31 @@ std::optional<char> take_declared_separator(Rows& rows) {
   return line.back();
 }
 
+bool is_row_of_numbers(std::string_view line, char separator, Layout layout) {
+  const Cells cells = split_values(line, separator, layout);
+  return count_filled(cells) > 0 && find_text(cells) == cells.end();
+}
+
+/// The space in a class such as "sit down" or "type 1" is no separator.
+char separator_for(std::string_view line, Layout layout) {
+  const char separator = separator_of(line);
+  if (!layout.labelled || separator != blank_separator) return separator;
+  if (Cells words = split_cells(line, separator); is_numeral(take_label(words))) return separator;
+  for (const char other : {'\t', ','}) {
+    if (is_row_of_numbers(line, other, layout)) return other;
+  }
+  return separator;
+}
+
+/// A lone number shows no separator, so in a ragged table a later row has to.
+char first_separator_shown(Rows rows) {
+  for (; !rows.done(); rows.advance()) {
+    if (rows.text().find_first_of(",;") != npos && !is_numeral(trim(rows.text())))
+      return separator_of(rows.text());
+  }
+  return blank_separator;
+}
+
 /// Lines like "1,5" are two columns, or one with a decimal comma. They are two unless something speaks
 /// for one: a header with one name, or a line that no table of two integers has. Both together settle it,
 /// and either alone is ambiguous.
@@ -97,21 +122,24 @@ char find_decimal_mark(const Input& input, Rows rows, char separator) {
 
 }  // namespace
 
-Dialect find_dialect(const Input& input) {
+Dialect find_dialect(const Input& input, Layout layout) {
   Rows top(input.bytes);
   const std::optional<char> declared = take_declared_separator(top);
 
   Rows body = top;
   char separator = blank_separator;
   for (;; body.advance()) {
-    if (body.done()) refuse_table_of_text(input, top, declared);
-    separator = declared.value_or(separator_of(body.text()));
-    const Cells cells = split_cells(body.text(), separator);
-    if (!cells.empty() && find_text(cells) == cells.end()) break;
+    if (body.done()) refuse_table_of_text(input, top, declared, layout);
+    separator = declared.value_or(separator_for(body.text(), layout));
+    if (is_row_of_numbers(body.text(), separator, layout)) break;
   }
+  if (layout.ragged && !declared && separator == blank_separator &&
+      split_cells(body.text(), separator).size() == 1)
+    separator = first_separator_shown(body);
 
-  const std::optional<Rows> header = check_heading(input, top, body, separator);
-  if (!declared && is_decimal_comma_column(input, header, body)) separator = blank_separator;
+  const std::optional<Rows> header = check_heading(input, top, body, separator, layout);
+  if (!declared && !layout.labelled && is_decimal_comma_column(input, header, body))
+    separator = blank_separator;
   return {body, separator, find_decimal_mark(input, body, separator)};
 }
 

@@ -13,6 +13,6 @@ struct Dialect {
 };
 
 /// Works out the dialect of decoded text, and refuses a file that can be read in two ways.
-Dialect find_dialect(const Input& input);
+Dialect find_dialect(const Input& input, Layout layout = {});
 
 }  // namespace yoke::io::detail

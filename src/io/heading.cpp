@@ -55,15 +55,16 @@ bool may_be_data(const Cells& cells, Index width, char separator, bool touches) 
   return separator != blank_separator || 2 * near_values >= filled;
 }
 
-[[noreturn]] void refuse_damaged_row(const Input& input, const Rows& row, char separator) {
-  const Cells cells = split_cells(row.text(), separator);
+[[noreturn]] void refuse_damaged_row(const Input& input, const Rows& row, char separator, Layout layout) {
+  const Cells cells = split_values(row.text(), separator, layout);
   const auto text = find_text(cells);
   input.fail(row.number(), excerpt(text == cells.end() ? row.text() : *text) +
                                " is not a number; if this line is a title or a header, start it with #");
 }
 
 /// Refuses a header that shows the columns with numbers not to be the table that was meant.
-void check_names(const Input& input, const Rows& header, const Cells& numbers, char separator) {
+void check_names(const Input& input, const Rows& header, const Cells& numbers, char separator,
+                 Layout layout) {
   const Cells names = split_cells(header.text(), separator);
   if (separator == blank_separator || names.size() < numbers.size()) return;
   // pandas and R write their row numbers like this.
@@ -71,7 +72,7 @@ void check_names(const Input& input, const Rows& header, const Cells& numbers, c
     input.fail(header.number(), "column 1 has no name, so it may hold row numbers; remove it, or name it");
   }
   if (count_filled(names) <= count_filled(numbers)) return;
-  for (std::size_t i = 0; i < names.size(); ++i) {
+  for (std::size_t i = 0; i < (layout.ragged ? numbers.size() : names.size()); ++i) {
     if (!names[i].empty() && (i >= numbers.size() || numbers[i].empty())) {
       input.fail(header.number() + 1, fmt::format("column {}, {}, is empty", i + 1, excerpt(names[i])));
     }
@@ -85,36 +86,43 @@ Cells::const_iterator find_text(const Cells& cells) {
                               [](std::string_view cell) { return !cell.empty() && !is_numeral(cell); });
 }
 
-std::optional<Rows> check_heading(const Input& input, Rows rows, const Rows& body, char separator) {
-  const Cells numbers = split_cells(body.text(), separator);
-  const Index width = count_filled(numbers);
+std::optional<Rows> check_heading(const Input& input, Rows rows, const Rows& body, char separator,
+                                  Layout layout) {
+  const Index width = count_filled(split_values(body.text(), separator, layout));
   const auto touches = [&](const Rows& row) { return row.number() + 1 == body.number(); };
   Rows first_data = body;
   std::optional<Rows> last;
   for (; rows.number() < body.number(); rows.advance()) {
-    const Cells cells = split_cells(rows.text(), separator);
-    if (has_only_numbers_and_separators(rows.text()) || may_be_data(cells, width, separator, touches(rows))) {
+    const Cells cells = split_values(rows.text(), separator, layout);
+    // A quote left open in a class hides the numbers after it.
+    const bool has_open_quote = layout.labelled && std::ranges::count(rows.text(), '"') % 2 != 0;
+    if (has_open_quote || has_only_numbers_and_separators(rows.text()) ||
+        may_be_data(cells, width, separator, touches(rows))) {
       if (rows.number() < first_data.number()) first_data = rows;
     } else if (count_filled(cells) == width && width > 1) {
       first_data = body;  // whatever stands above a header is a title
     }
     last = rows;
   }
-  if (first_data.number() < body.number()) refuse_damaged_row(input, first_data, separator);
-  if (last && touches(*last)) check_names(input, *last, numbers, separator);
+  if (first_data.number() < body.number()) refuse_damaged_row(input, first_data, separator, layout);
+  if (last && touches(*last))
+    check_names(input, *last, split_cells(body.text(), separator), separator, layout);
   return last;
 }
 
-void refuse_table_of_text(const Input& input, Rows rows, std::optional<char> separator) {
+void refuse_table_of_text(const Input& input, Rows rows, std::optional<char> separator, Layout layout) {
   for (; !rows.done(); rows.advance()) {
-    const Cells cells = split_cells(rows.text(), separator.value_or(separator_of(rows.text())));
+    const Cells cells = split_values(rows.text(), separator.value_or(separator_of(rows.text())), layout);
     const Index values = std::ranges::count_if(cells, resembles_value);
     if (values == 0 || 2 * values < count_filled(cells)) continue;
     const auto text = find_text(cells);
-    input.fail(rows.number(), fmt::format("{} in column {} is not a number, and no row holds only numbers",
-                                          excerpt(*text), text - cells.begin() + 1));
+    const bool may_be_class = layout.ragged && text == cells.begin() && cells.size() > 1;
+    input.fail(rows.number(),
+               fmt::format("{} in column {} is not a number, and no row holds only numbers{}", excerpt(*text),
+                           text - cells.begin() + 1,
+                           may_be_class ? "; if it is a class, read the file as labelled" : ""));
   }
-  input.fail("holds no row of numbers");
+  input.fail(layout.labelled ? "holds no row with a class and then numbers" : "holds no row of numbers");
 }
 
 }  // namespace yoke::io::detail

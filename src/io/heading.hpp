@@ -11,9 +11,11 @@ namespace yoke::io::detail {
 Cells::const_iterator find_text(const Cells& cells);
 
 /// Checks that the lines from `rows` down to `body` can be dropped, and returns the last of them, if any.
-std::optional<Rows> check_heading(const Input& input, Rows rows, const Rows& body, char separator);
+std::optional<Rows> check_heading(const Input& input, Rows rows, const Rows& body, char separator,
+                                  Layout layout);
 
 /// Refuses a file in which no line holds only numbers, naming the first cell that is in the way.
-[[noreturn]] void refuse_table_of_text(const Input& input, Rows rows, std::optional<char> separator);
+[[noreturn]] void refuse_table_of_text(const Input& input, Rows rows, std::optional<char> separator,
+                                       Layout layout);
 
 }  // namespace yoke::io::detail

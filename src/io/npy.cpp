@@ -22,8 +22,9 @@ struct Array {
   std::string_view type;  // such as "f8"
   bool swapped = false;   // whether its byte order is not this machine's
   bool fortran_order = false;
+  std::vector<Index> shape;
   Index rows = 0;
-  Index columns = 1;
+  Index columns = 1;  // the product of the extents after the first
   std::string_view data;
 };
 
@@ -71,10 +72,10 @@ void parse_type(const Input& input, std::string_view header, Array& array) {
   if (array.type.find_first_of("<>|=") == 0) array.type.remove_prefix(1);
 }
 
-void parse_shape(const Input& input, std::string_view header, Array& array) {
+void parse_shape(const Input& input, std::string_view header, std::size_t most_dimensions, Array& array) {
   std::string_view rest = value_for(input, header, "shape");
   if (!rest.starts_with('(')) refuse_header(input, "shape");
-  std::vector<Index> shape;
+  std::vector<Index>& shape = array.shape;
   for (rest = trim(rest.substr(1)); !rest.starts_with(')');) {
     Index extent = 0;
     const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), extent);
@@ -83,15 +84,19 @@ void parse_shape(const Input& input, std::string_view header, Array& array) {
     const auto digits = static_cast<std::size_t>(end - rest.data());
     rest.remove_prefix(std::min(rest.find_first_not_of("L, ", digits), rest.size()));  // Python 2 wrote 3L
   }
-  if (shape.empty() || shape.size() > 2) {
-    input.fail(fmt::format("the array has {} dimensions, and a table needs 1 or 2", shape.size()));
+  if (shape.empty() || shape.size() > most_dimensions) {
+    input.fail(fmt::format("the array has {} dimensions, and {}", shape.size(),
+                           most_dimensions == 2 ? "a table needs 1 or 2" : "at most 3 can be read"));
   }
+  if (std::ranges::count(shape, 0) > 0) input.fail("holds no numbers");
   array.rows = shape[0];
-  if (shape.size() == 2) array.columns = shape[1];
-  if (array.rows == 0 || array.columns == 0) input.fail("holds no numbers");
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) {
+    if (shape[axis] > std::numeric_limits<Index>::max() / array.columns) refuse_header(input, "shape");
+    array.columns *= shape[axis];
+  }
 }
 
-Array parse_header(const Input& input) {
+Array parse_header(const Input& input, std::size_t most_dimensions) {
   std::string_view rest = input.bytes;
   const auto take = [&](std::size_t count) {
     if (count > rest.size()) input.fail("the .npy header is cut off");
@@ -111,7 +116,7 @@ Array parse_header(const Input& input) {
   Array array;
   array.data = rest;
   parse_type(input, header, array);
-  parse_shape(input, header, array);
+  parse_shape(input, header, most_dimensions, array);
   const std::string_view order = value_for(input, header, "fortran_order");
   array.fortran_order = order.starts_with("True");
   if (!array.fortran_order && !order.starts_with("False")) refuse_header(input, "fortran_order");
@@ -134,16 +139,19 @@ NumberTable read_elements(const Input& input, const Array& array) {
   using Value = std::conditional_t<is_real, double, std::int64_t>;
   const Index row_step = size * (array.fortran_order ? 1 : array.columns);
   const Index column_step = size * (array.fortran_order ? array.rows : 1);
+  const Index depth = array.fortran_order && array.shape.size() == 3 ? array.shape[2] : 1;
   const auto element = [&](Index row, Index column) -> Value {
+    const Index stored = depth == 1 ? column : column / depth + column % depth * array.shape[1];
     std::array<char, sizeof(Stored)> bytes;
-    std::memcpy(bytes.data(), array.data.data() + row * row_step + column * column_step, bytes.size());
+    std::memcpy(bytes.data(), array.data.data() + row * row_step + stored * column_step, bytes.size());
     if (array.swapped) std::ranges::reverse(bytes);
     const auto value = value_of(std::bit_cast<Stored>(bytes));
     if constexpr (is_real) {
-      if (std::isnan(value)) input.fail(fmt::format("element [{}, {}] is NaN", row, column));
+      if (std::isnan(value)) input.fail(npy_element(array.shape, row, column) + " is NaN");
     } else if constexpr (std::is_same_v<Stored, std::uint64_t>) {
       if (!std::in_range<Value>(value)) {
-        input.fail(fmt::format("element [{}, {}] is {}, beyond a signed 64-bit integer", row, column, value));
+        input.fail(fmt::format("{} is {}, beyond a signed 64-bit integer",
+                               npy_element(array.shape, row, column), value));
       }
     }
     return static_cast<Value>(value);
@@ -161,11 +169,7 @@ NumberTable read_elements(const Input& input, const Array& array) {
   return table;
 }
 
-}  // namespace
-
-bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
-
-NumberTable parse_npy(const Input& input) {
+NumberTable read_table(const Input& input, const Array& array) {
   using Reader = NumberTable (*)(const Input&, const Array&);
   static constexpr std::pair<std::string_view, Reader> readers[] = {
       {"b1", read_elements<Flag>},          {"f2", read_elements<Half>},
@@ -175,12 +179,27 @@ NumberTable parse_npy(const Input& input) {
       {"u1", read_elements<std::uint8_t>},  {"u2", read_elements<std::uint16_t>},
       {"u4", read_elements<std::uint32_t>}, {"u8", read_elements<std::uint64_t>},
   };
-  const Array array = parse_header(input);
   for (const auto& [type, read] : readers) {
     if (type == array.type) return read(input, array);
   }
   input.fail(
       fmt::format("the dtype {} is not a bool, integer or float of up to 64 bits", excerpt(array.type)));
+}
+
+}  // namespace
+
+bool is_npy(std::string_view bytes) { return bytes.starts_with(magic); }
+
+NumberTable parse_npy(const Input& input) { return read_table(input, parse_header(input, 2)); }
+
+NpyArray parse_npy_array(const Input& input) {
+  const Array array = parse_header(input, 3);
+  return {read_table(input, array), array.shape};
+}
+
+std::string npy_element(const std::vector<Index>& shape, Index row, Index column) {
+  if (shape.size() < 3) return fmt::format("element [{}, {}]", row, column);
+  return fmt::format("element [{}, {}, {}]", row, column / shape[2], column % shape[2]);
 }
 
 }  // namespace yoke::io::detail

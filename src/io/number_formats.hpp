@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "input.hpp"
 #include "yoke/io/numbers.hpp"
@@ -10,6 +11,15 @@ namespace yoke::io::detail {
 
 bool is_npy(std::string_view bytes);
 NumberTable parse_npy(const Input& input);
+
+/// An array of up to three dimensions. The table has a row for each first index, in C order.
+struct NpyArray {
+  NumberTable table;
+  std::vector<Index> shape;
+};
+NpyArray parse_npy_array(const Input& input);
+/// For messages, such as "element [1, 0, 2]".
+std::string npy_element(const std::vector<Index>& shape, Index row, Index column);
 
 /// Takes decoded text.
 NumberTable parse_text_table(const Input& input);

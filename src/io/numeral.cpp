@@ -76,4 +76,12 @@ Numeral parse_numeral(std::string_view text, char decimal_mark) {
   return parse_c_spelling(to_c_spelling(text, decimal_mark));
 }
 
+std::string numeral_fault(std::string_view text, Kind kind, char decimal_mark) {
+  if (kind == Kind::out_of_range) return "is beyond the range of a double";
+  if (kind == Kind::huge_integer) return "is beyond a signed 64-bit integer; add decimals to round it";
+  if (kind == Kind::invalid && is_numeral(text))
+    return std::string("does not fit the file's decimal mark, '") + decimal_mark + "'";
+  return "is not a number";
+}
+
 }  // namespace yoke::io::detail

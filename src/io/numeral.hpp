@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <string_view>
 
 namespace yoke::io::detail {
@@ -27,6 +28,9 @@ struct Numeral {
 /// `decimal_mark` is '.' or ','. The other of the two may group thousands, as may an apostrophe or a
 /// no-break space.
 Numeral parse_numeral(std::string_view text, char decimal_mark);
+
+/// Why `text`, which gave this kind, cannot be used: such as "is not a number".
+std::string numeral_fault(std::string_view text, Numeral::Kind kind, char decimal_mark);
 
 inline bool is_numeral(std::string_view text, char decimal_mark) {
   return parse_numeral(text, decimal_mark).kind != Numeral::Kind::invalid;

@@ -13,14 +13,9 @@ namespace {
 
 using Kind = Numeral::Kind;
 
-/// Holds a row to the shape of the first. A column may be empty, as in a spreadsheet with a margin, if it
-/// is empty in every row.
+/// Holds a row to the shape of the first.
 void check_shape(const Input& input, Index line, const Cells& cells, Index first_line, const Cells& first) {
-  for (std::size_t i = 0; i < std::min(cells.size(), first.size()); ++i) {
-    if (cells[i].empty() != first[i].empty()) {
-      input.fail(cells[i].empty() ? line : first_line, fmt::format("column {} is empty", i + 1));
-    }
-  }
+  check_empty_cells(input, line, cells, first_line, first);
   if (cells.size() != first.size()) {
     const Index count = count_filled(cells);
     input.fail(line, fmt::format("has {} cell{}, but line {} has {}", count, count == 1 ? "" : "s",
@@ -29,14 +24,8 @@ void check_shape(const Input& input, Index line, const Cells& cells, Index first
 }
 
 std::string describe_fault(std::string_view cell, std::size_t column, Kind kind, char decimal_mark) {
-  const std::string place = fmt::format("{} in column {} ", excerpt(cell), column + 1);
-  if (kind == Kind::out_of_range) return place + "is beyond the range of a double";
-  if (kind == Kind::huge_integer)
-    return place + "is beyond a signed 64-bit integer; add decimals to round it";
-  if (kind == Kind::invalid && is_numeral(cell)) {
-    return place + fmt::format("does not fit the file's decimal mark, '{}'", decimal_mark);
-  }
-  return place + "is not a number";
+  return fmt::format("{} in column {} {}", excerpt(cell), column + 1,
+                     numeral_fault(cell, kind, decimal_mark));
 }
 
 /// Keeps values as integers until one is not. They lie in one vector or the other.
