@@ -2,19 +2,28 @@ find_package(fmt REQUIRED)
 
 # What `yoke bench` and the peers time.
 set(recurrences workloads/affine.cpp workloads/affine_parts.cpp
-  workloads/checkerboard.cpp workloads/dtw.cpp workloads/orbits.cpp)
+  workloads/checkerboard.cpp workloads/levenshtein.cpp workloads/orbits.cpp)
 yoke_recurrence_sources(${recurrences})
 add_library(yoke_workloads STATIC ${recurrences}
-  workloads/contest.cpp workloads/dithering.cpp workloads/levenshtein.cpp)
+  workloads/contest.cpp workloads/dithering.cpp workloads/dtw.cpp workloads/strings.cpp)
 target_include_directories(yoke_workloads PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_workloads PUBLIC yoke::yoke PRIVATE yoke_warnings)
 
-# Peers, where they are installed. The product never links them.
-find_library(YOKE_PARASAIL_LIBRARY parasail)
-if(YOKE_PARASAIL_LIBRARY)
-  add_executable(bench_parasail parasail.cpp)
-  target_link_libraries(bench_parasail PRIVATE yoke_workloads yoke_warnings fmt::fmt ${YOKE_PARASAIL_LIBRARY})
-endif()
+# Peers, where their headers are installed. They are built only by name, and the product never links them.
+function(add_peer name header)
+  find_path(YOKE_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name}lib)
+  if(YOKE_${name}_INCLUDE_DIR)
+    add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+    target_include_directories(bench_${name} SYSTEM PRIVATE ${YOKE_${name}_INCLUDE_DIR})
+    target_link_libraries(bench_${name} PRIVATE yoke_workloads yoke_warnings fmt::fmt ${ARGN})
+  endif()
+endfunction()
+add_peer(edlib edlib.h edlib)
+add_peer(parasail parasail.h parasail)
+add_peer(seqan seqan/align.h)
+add_peer(wfa2 bindings/cpp/WFAligner.hpp wfa2cpp wfa2 m)
+set_source_files_properties(seqan.cpp PROPERTIES COMPILE_OPTIONS -march=native) # it picks its vectors when compiled
+
 if(YOKE_HAS_CUDA)
   add_executable(bench_gpu_copy gpu_copy.cpp)
   target_link_libraries(bench_gpu_copy PRIVATE yoke_workloads yoke_warnings fmt::fmt CUDA::cudart_static)

@@ -26,7 +26,7 @@ struct Job {
   Kind kind = Kind::table;
 };
 
-constexpr std::array jobs{Job{"distance", bench::levenshtein, 16384},
+constexpr std::array jobs{Job{"levenshtein", bench::levenshtein, 16384},
                           Job{"affine", bench::affine, 16384},
                           Job{"dtw", bench::dtw, 16384},
                           Job{"dither", bench::dithering, 8192},
@@ -41,6 +41,15 @@ constexpr std::array jobs{Job{"distance", bench::levenshtein, 16384},
                           Job{"affine-batch-16", bench::affine_narrow_batch, 150, Kind::batch},
                           Job{"dtw-batch", bench::dtw_batch, 150, Kind::batch},
                           Job{"dtw-spread", bench::dtw_spread_batch, 5000, Kind::batch},
+                          Job{"distance", bench::unrelated_distance, 16384, Kind::strips_only},
+                          Job{"distance-similar", bench::similar_distance, 16384, Kind::strips_only},
+                          Job{"distance-batch", bench::distance_batch, 150, Kind::batch},
+                          Job{"align", bench::unrelated_alignment, 16384, Kind::strips_only},
+                          Job{"align-similar", bench::similar_alignment, 16384, Kind::strips_only},
+                          Job{"align-batch", bench::alignment_batch, 150, Kind::batch},
+                          Job{"protein-batch", bench::protein_batch, 150, Kind::batch},
+                          Job{"counted", bench::counted, 16384},
+                          Job{"counted-row-scan", bench::counted_by_row_scan, 16384, Kind::shared},
                           Job{"share-even", bench::even_orbits, 8192, Kind::shared},
                           Job{"share-rising", bench::rising_orbits, 8192, Kind::shared},
                           Job{"share-patchy", bench::patchy_orbits, 8192, Kind::shared}};
@@ -193,9 +202,14 @@ class Bench final : public Command {
       Seconds seconds;
       for (const Contender& contender : list) {
         const Device device = contender.context.device();
+        JsonFields more = comparisons(contender, seconds, baseline);
+        if (job.kind == Kind::batch && device == Device::gpu) {
+          const double kernels = bench::time_kernels(*workload, contender.context, runs_).median();
+          more.emplace_back("kernel_gcups", 1e-9 * static_cast<double>(cells) / kernels);
+        }
         table.add({job.name, setup.rows, setup.columns, cells,
                    job.kind == Kind::table || job.kind == Kind::strips_only ? to_string(schedule) : "",
-                   to_string(device), memory_, contender.timing, comparisons(contender, seconds, baseline)});
+                   to_string(device), memory_, contender.timing, more});
         session.show(contender.report);
         seconds[device] = contender.timing.median();
       }

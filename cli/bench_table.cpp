@@ -24,7 +24,7 @@ void BenchTable::add(const BenchLine& line) {
     fields.insert(fields.end(), line.more.begin(), line.more.end());
     print_json(fields);
   } else {
-    constexpr auto layout = "{:<15} {:>17}  {:<8} {:<6} {:>10} {:>8}  {}\n";
+    constexpr auto layout = "{:<16} {:>17}  {:<8} {:<6} {:>10} {:>8}  {}\n";
     if (!std::exchange(has_header_, true))
       print(fmt::format(layout, "job", "size", "schedule", "device", "ms", "GCUPS", "range"));
     std::string rest = fmt::format("{:.2f} to {:.2f}", cells / timing.most(), cells / timing.least());

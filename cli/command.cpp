@@ -105,7 +105,8 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
     if (app.get_subcommands().empty()) return complain(app.help(), misused);
     std::vector<std::string> operands;
     for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
-      if (option->get_positional())
+      if (option->get_positional() || option->check_sname("o") || option->check_lname("counted") ||
+          option->check_lname("matrix"))
         operands.insert(operands.end(), option->results().begin(), option->results().end());
     }
     const Interrupt interrupt;

@@ -78,6 +78,8 @@ class Command {
 int run_program(int count, char** words, const std::vector<std::unique_ptr<Command>>& commands);
 
 std::unique_ptr<Command> distance_command();
+std::unique_ptr<Command> align_command();
+std::unique_ptr<Command> dtw_command();
 std::unique_ptr<Command> dither_command();
 std::unique_ptr<Command> path_command();
 std::unique_ptr<Command> devices_command();

@@ -70,7 +70,7 @@ class DtwCommand final : public Command {
  public:
   Help help() const override {
     return {"dtw", "Dynamic time warping distances between the series of one or two files",
-            "yoke dtw test.ts train.ts --nearest --window 10"};
+            "yoke dtw examples/test.ts examples/train.ts --nearest --window 10"};
   }
 
   void declare(Arguments& arguments) override {

@@ -1,6 +1,8 @@
 // Standard output and standard error. A failed write of a result, such as on a full disk, throws FileError.
 #pragma once
 
+#include <array>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -17,13 +19,36 @@ void flush();
 /// On standard error.
 void say(std::string_view text);
 
-using JsonValue = std::variant<std::nullptr_t, Index, double, std::string_view, std::vector<Index>>;
+using IndexPairs = std::span<const std::array<Index, 2>>;
+/// Text is UTF-8. A number that is not finite is written as null.
+using JsonValue =
+    std::variant<std::nullptr_t, bool, Index, double, std::string_view, std::vector<Index>, IndexPairs>;
 using JsonFields = std::vector<std::pair<std::string_view, JsonValue>>;
 
 /// One object on one line, with its fields in this order.
 void print_json(const JsonFields& fields);
 
-/// Text as one field of a TSV line: backslashes, tabs and line ends are escaped.
+/// Prints results that all have the same fields: as JSON, or as TSV under a header. It is quick enough for
+/// millions. In TSV, null is an empty field, lists are as in JSON, and backslashes, tabs and line ends are
+/// escaped.
+class ResultLines {
+ public:
+  /// Prints nothing yet, so that a run that fails before its first result leaves standard output empty.
+  ResultLines(bool json, std::vector<std::string_view> names) : json_(json), names_(std::move(names)) {}
+
+  /// The next field, in the order of the names. The last one prints the line.
+  ResultLines& operator<<(const JsonValue& value);
+  /// Prints the header, if no result has.
+  void finish();
+
+ private:
+  bool json_, has_header_ = false;
+  std::vector<std::string_view> names_;
+  std::size_t next_ = 0;
+  std::string line_;
+};
+
+/// Text as one field of a TSV line.
 std::string tsv_field(std::string_view text);
 
 }  // namespace yoke::cli

@@ -81,15 +81,38 @@ endif()
 
 # The ready jobs.
 set(recurrences
-  jobs/distance/distance.cpp
+  jobs/align/global_equality.cpp
+  jobs/align/global_table.cpp
+  jobs/align/local_equality.cpp
+  jobs/align/local_table.cpp
+  jobs/align/row_scan.cpp
+  jobs/align/traced.cpp
+  jobs/distance/bytes.cpp
+  jobs/distance/few_letters.cpp
+  jobs/distance/tokens.cpp
   jobs/dither/colour.cpp
   jobs/dither/few_colours.cpp
   jobs/dither/floyd_steinberg.cpp
   jobs/dither/grey.cpp
+  jobs/dtw/doubles.cpp
+  jobs/dtw/floats.cpp
+  jobs/dtw/points.cpp
   jobs/path/narrow_costs.cpp
   jobs/path/wide_costs.cpp)
 yoke_recurrence_sources(${recurrences})
-add_library(yoke_jobs STATIC ${recurrences} jobs/dither/dither.cpp)
+add_library(yoke_jobs STATIC ${recurrences}
+  jobs/align/align.cpp
+  jobs/align/cost.cpp
+  jobs/align/matrices.cpp
+  jobs/align/scheme.cpp
+  jobs/distance/distance.cpp
+  jobs/distance/edits.cpp
+  jobs/distance/word_lists.cpp
+  jobs/dither/dither.cpp
+  jobs/dtw/dtw.cpp
+  jobs/pairs/lists.cpp
+  jobs/pairs/passes.cpp
+  jobs/pairs/slabs.cpp)
 add_library(yoke::yoke ALIAS yoke_jobs)
 target_include_directories(yoke_jobs PRIVATE .)
 target_link_libraries(yoke_jobs PUBLIC yoke_engine PRIVATE yoke_warnings)

@@ -26,11 +26,15 @@ yoke_recurrence_sources(${recurrences})
 set(others
   cli/cli_test.cpp
   cli/dither_test.cpp
+  cli/dtw_test.cpp
   cli/runtime_options_test.cpp
+  cli/sequences_test.cpp
+  jobs/align_test.cpp
   jobs/diffusion_test.cpp
   jobs/distance_test.cpp
   jobs/dither_properties_test.cpp
   jobs/dither_test.cpp
+  jobs/dtw_test.cpp
   jobs/path_test.cpp
   runtime/control_test.cpp
   runtime/dealer_test.cpp
@@ -54,7 +58,7 @@ set_source_files_properties(${others} PROPERTIES COMPILE_OPTIONS -O1)
 add_executable(yoke_tests ${recurrences} ${others} table/fronts_test.cpp)
 set_target_properties(yoke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(yoke_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(yoke_tests PRIVATE yoke::yoke yoke_io_tests yoke_warnings GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck)
+target_link_libraries(yoke_tests PRIVATE yoke_workloads yoke_io_tests yoke_warnings GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck)
 add_dependencies(yoke_tests yoke)
 
 add_test(NAME example.share_work COMMAND share_work 400)

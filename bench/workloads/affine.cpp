@@ -29,10 +29,10 @@ std::unique_ptr<Workload> affine_narrow(const Setup& setup) {
   return std::make_unique<Pair<NarrowJob>>(setup);
 }
 std::unique_ptr<Workload> affine_batch(const Setup& setup) {
-  return std::make_unique<Batch<Job<>>>(setup, false);
+  return std::make_unique<Batch<Job<>>>(setup, Pairing::one_against);
 }
 std::unique_ptr<Workload> affine_narrow_batch(const Setup& setup) {
-  return std::make_unique<Batch<NarrowJob>>(setup, false);
+  return std::make_unique<Batch<NarrowJob>>(setup, Pairing::one_against);
 }
 
 }  // namespace yoke::bench

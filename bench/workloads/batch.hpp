@@ -6,6 +6,8 @@
 
 namespace yoke::bench {
 
+enum class Pairing { one_against, spread, square };
+
 /// `Job` has `element(byte)`, `plain(a, b)`, and `solve_batch(context, pairs, answers)`, which appends a
 /// float for each pair. It is symmetric in a and b.
 template <class Job>
@@ -13,20 +15,25 @@ class Batch final : public Workload {
   using Element = decltype(Job::element(0U));
 
  public:
-  Batch(const Setup& setup, bool is_spread)
+  Batch(const Setup& setup, Pairing pairing)
       : setup_(setup),
-        a_starts_(starts(is_spread ? setup.pairs : 1, setup.rows, is_spread, 3)),
-        b_starts_(starts(setup.pairs, setup.columns, is_spread, 4)),
+        is_spread_(pairing == Pairing::spread),
+        a_count_(is_spread_                   ? setup.pairs
+                 : pairing == Pairing::square ? middle_factor(setup.pairs)
+                                              : 1),
+        b_count_(is_spread_ ? setup.pairs : setup.pairs / a_count_),
+        a_starts_(starts(a_count_, setup.rows, is_spread_, 3)),
+        b_starts_(starts(b_count_, setup.columns, is_spread_, 4)),
         a_(setup, random_values(a_starts_.back(), 1, Job::element)),
-        b_(setup, random_values(b_starts_.back(), 2, Job::element)),
-        is_spread_(is_spread) {
+        b_(setup, random_values(b_starts_.back(), 2, Job::element)) {
     answers_.reserve(static_cast<std::size_t>(setup.pairs));
   }
 
   std::optional<Index> cell_count() const override {
     Index sum = 0;
-    for (std::size_t k = 0, a = 0; k + 1 < b_starts_.size(); ++k, a += is_spread_)
-      sum += (a_starts_[a + 1] - a_starts_[a]) * (b_starts_[k + 1] - b_starts_[k]);
+    each_pair([&](std::size_t a, std::size_t b) {
+      sum += (a_starts_[a + 1] - a_starts_[a]) * (b_starts_[b + 1] - b_starts_[b]);
+    });
     return sum;
   }
 
@@ -38,10 +45,10 @@ class Batch final : public Workload {
       return std::vector<Element>(values.begin() + starts[k], values.begin() + starts[k + 1]);
     };
     answers_.clear();
-    for (std::size_t k = 0; k + 1 < b_starts_.size(); ++k) {
+    each_pair([&](std::size_t a, std::size_t b) {
       answers_.push_back(static_cast<float>(
-          Job::plain(sequence(a_.host(), a_starts_, is_spread_ ? k : 0), sequence(b_.host(), b_starts_, k))));
-    }
+          Job::plain(sequence(a_.host(), a_starts_, a), sequence(b_.host(), b_starts_, b))));
+    });
   }
 
   double take_answer() override {
@@ -52,10 +59,26 @@ class Batch final : public Workload {
 
   std::optional<double> transposed_answer(const Context& context) override {
     run_either_way(context, true);
+    if (!is_spread_) {
+      const std::vector<float> by_b = std::exchange(answers_, {});
+      each_pair(
+          [&](std::size_t a, std::size_t b) { answers_.push_back(by_b[b * (a_starts_.size() - 1) + a]); });
+    }
     return take_answer();
   }
 
  private:
+  static Index middle_factor(Index number) {
+    Index best = 1;
+    for (Index factor = 2; factor * factor <= number; ++factor) best = number % factor == 0 ? factor : best;
+    return best;
+  }
+
+  void each_pair(auto take) const {
+    for (Index k = 0; k < setup_.pairs; ++k)
+      take(static_cast<std::size_t>(is_spread_ ? k : k / b_count_), static_cast<std::size_t>(k % b_count_));
+  }
+
   static std::vector<Index> starts(Index count, Index most, bool is_spread, unsigned seed) {
     std::mt19937_64 random(seed);
     const auto choices = static_cast<std::uint64_t>(is_spread ? most - most / 100 + 1 : 1);
@@ -71,15 +94,16 @@ class Batch final : public Workload {
       const RaggedView<Element> a{a_.view(), a_starts_}, b{b_.view(), b_starts_};
       return Job::solve_batch(context, transposed ? zipped(b, a) : zipped(a, b), answers_);
     }
-    const MatrixView a(a_.view().data, 1, setup_.rows, a_.view().location);
-    const MatrixView b(b_.view().data, setup_.pairs, setup_.columns, b_.view().location);
+    const MatrixView a(a_.view().data, a_count_, setup_.rows, a_.view().location);
+    const MatrixView b(b_.view().data, b_count_, setup_.columns, b_.view().location);
     return Job::solve_batch(context, transposed ? across(b, a) : across(a, b), answers_);
   }
 
   Setup setup_;
+  bool is_spread_;
+  Index a_count_, b_count_;
   std::vector<Index> a_starts_, b_starts_;
   Placed<Element> a_, b_;
-  bool is_spread_;
   std::vector<float> answers_;
 };
 

@@ -1,5 +1,7 @@
 #include "workloads/contest.hpp"
 
+#include "runtime/timeline.hpp"
+
 namespace yoke::bench {
 namespace {
 
@@ -44,6 +46,16 @@ void hold_contest(Workload& workload, double expected, const std::string& name, 
       check(contender);
     }
   }
+}
+
+Timing time_kernels(Workload& workload, const Context& context, int runs) {
+  Timing timing;
+  for (int run = 0; run < runs; ++run) {
+    const Trace trace;
+    workload.run(context.unobserved().with_trace(trace));
+    timing.add_value(trace.timeline().busy_seconds("kernels"));
+  }
+  return timing;
 }
 
 }  // namespace yoke::bench

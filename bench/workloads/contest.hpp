@@ -20,4 +20,7 @@ struct Contender {
 void hold_contest(Workload& workload, double expected, const std::string& name, int runs,
                   std::vector<Contender>& contenders);
 
+/// The time for which a GPU runs some kernel, in runs of their own, since a trace slows the rest of a call.
+Timing time_kernels(Workload& workload, const Context& context, int runs);
+
 }  // namespace yoke::bench

@@ -14,9 +14,13 @@ struct Solved {
 template <class Job>
 class Pair final : public Workload {
  public:
+  using Values = std::vector<decltype(Job::element(0U))>;
+
+  Pair(const Setup& setup, Values a, Values b) : a_(setup, std::move(a)), b_(setup, std::move(b)) {}
+  /// Unrelated ones.
   explicit Pair(const Setup& setup)
-      : a_(setup, random_values(setup.rows, 1, Job::element)),
-        b_(setup, random_values(setup.columns, 2, Job::element)) {}
+      : Pair(setup, random_values(setup.rows, 1, Job::element),
+             random_values(setup.columns, 2, Job::element)) {}
 
   Report run(const Context& context) override {
     const Solved solved = Job::solve(context, a_.view(), b_.view());

@@ -70,6 +70,21 @@ std::unique_ptr<Workload> affine_narrow_batch(const Setup& setup);
 std::unique_ptr<Workload> dtw_batch(const Setup& setup);
 std::unique_ptr<Workload> dtw_spread_batch(const Setup& setup);
 
+/// The ready jobs on DNA: unrelated, or with one letter in twenty edited. Alignments are global, without
+/// their paths.
+std::unique_ptr<Workload> unrelated_distance(const Setup& setup);
+std::unique_ptr<Workload> similar_distance(const Setup& setup);
+std::unique_ptr<Workload> unrelated_alignment(const Setup& setup);
+std::unique_ptr<Workload> similar_alignment(const Setup& setup);
+/// Each of one list against each of another, which are as alike in size as `pairs` allows.
+std::unique_ptr<Workload> distance_batch(const Setup& setup);
+/// One against many: global on DNA, and local on protein with BLOSUM62.
+std::unique_ptr<Workload> alignment_batch(const Setup& setup);
+std::unique_ptr<Workload> protein_batch(const Setup& setup);
+/// `alignment_cost`: by the context's schedule, and by the row scan.
+std::unique_ptr<Workload> counted(const Setup& setup);
+std::unique_ptr<Workload> counted_by_row_scan(const Setup& setup);
+
 /// Shared work: `rows` items that take `columns` steps on average. In the last two, some take 100 times as
 /// many as others, and yoke is not told.
 std::unique_ptr<Workload> even_orbits(const Setup& setup);

@@ -3,8 +3,11 @@
 
 #include "yoke/core/math.hpp"
 #include "yoke/core/matrix.hpp"
+#include "yoke/jobs/align.hpp"
+#include "yoke/jobs/alignment_cost.hpp"
 #include "yoke/jobs/distance.hpp"
 #include "yoke/jobs/dither.hpp"
+#include "yoke/jobs/dtw.hpp"
 #include "yoke/jobs/path.hpp"
 #include "yoke/runtime/buffer.hpp"
 #include "yoke/runtime/context.hpp"

@@ -9,6 +9,7 @@ find_library(YOKE_EXIF_LIBRARY exif REQUIRED)
 
 add_library(yoke_io STATIC
   cells.cpp
+  counted.cpp
   decoded_image.cpp
   dialect.cpp
   fasta.cpp
@@ -20,6 +21,7 @@ add_library(yoke_io STATIC
   input.cpp
   jpeg.cpp
   npy.cpp
+  npy_writer.cpp
   numbers.cpp
   numeral.cpp
   orientation.cpp
@@ -28,8 +30,12 @@ add_library(yoke_io STATIC
   png.cpp
   pnm.cpp
   sequences.cpp
+  series.cpp
+  series_table.cpp
+  substitution.cpp
   text.cpp
-  text_table.cpp)
+  text_table.cpp
+  ucr.cpp)
 add_library(yoke::io ALIAS yoke_io)
 set_target_properties(yoke_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
 target_include_directories(yoke_io SYSTEM PRIVATE ${YOKE_EXIF_INCLUDE_DIR})

@@ -1,5 +1,7 @@
 #include "runtime/monitor.hpp"
 
+#include <algorithm>
+
 #include "runtime/runtime.hpp"
 
 namespace yoke::detail {
@@ -42,7 +44,9 @@ void Monitor::advance_by(double work) {
 
 void Monitor::conclude(Report& report) {
   if (context_.device() != Device::cpu) {
-    if (auto problem = context_.runtime().profile().problem()) report.notes.push_back(std::move(*problem));
+    std::optional<std::string> problem = context_.runtime().profile().problem();
+    if (problem && std::ranges::find(report.notes, *problem) == report.notes.end())
+      report.notes.push_back(std::move(*problem));
   }
   report.seconds = seconds();
   concluded_ = true;

@@ -28,6 +28,9 @@ class Timeline {
   /// On the calling thread's track of the CPU.
   void add_here(const Event& event);
 
+  /// For how long something was under way on the tracks of this name.
+  double busy_seconds(const std::string& track) const;
+
   std::string json() const;
 
  private:

@@ -46,6 +46,24 @@ void Timeline::add_here(const Event& event) {
   add("cpu", track, event);
 }
 
+double Timeline::busy_seconds(const std::string& track) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::pair<double, double>> spans;
+  for (const auto& [group, tracks] : groups_) {
+    for (const auto& [name, events] : tracks) {
+      if (!name.starts_with(track)) continue;
+      for (const Kept& event : events) spans.emplace_back(event.start, event.end);
+    }
+  }
+  std::ranges::sort(spans);
+  double sum = 0, reached = 0;
+  for (const auto& [start, end] : spans) {
+    sum += std::max(0.0, end - std::max(start, reached));
+    reached = std::max(reached, end);
+  }
+  return 1e-6 * sum;
+}
+
 std::size_t Timeline::intern(const std::string& text) {
   return texts_.try_emplace(text, texts_.size()).first->second;
 }

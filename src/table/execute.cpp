@@ -73,6 +73,7 @@ std::shared_ptr<void> execute(const Context& context, Monitor& monitor, const Pr
 Report sample(const Context& context, const Problem& problem, Index rows, Index columns,
               std::vector<Worker> workers) {
   Problem corner = problem;
+  corner.top_edge = {};  // which is as long as the whole table
   corner.rows = std::min(rows, problem.rows);
   corner.columns = std::min(columns, problem.columns);
   const Context quiet = context.with_progress({}).with_schedule(Schedule::strips);

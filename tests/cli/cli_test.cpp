@@ -101,13 +101,13 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
     if (job != "dtw-spread") {
       EXPECT_EQ(row["cells"], 300 * 700 * (job.find("batch") == std::string::npos ? 1 : 5));
     }
-    const bool has_fronts = job.find('-') == std::string::npos;
+    const bool has_fronts = job.find('-') == std::string::npos && job != "distance" && job != "align";
     EXPECT_EQ(row.contains("times_fronts"),
               has_fronts && row["schedule"] == "strips" && row["device"] != "auto")
         << row;
   }
   // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts.
-  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 5U * 3 + 13 * 2 : 5U * 8 + 13 * 5);
+  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 6U * 3 + 21 * 2 : 6U * 8 + 21 * 5);
 }
 
 TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {

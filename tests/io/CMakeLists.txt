@@ -10,5 +10,6 @@ add_library(yoke_io_tests OBJECT
   output_file_test.cpp
   palette_test.cpp
   sequences_test.cpp
+  series_test.cpp
   text_table_test.cpp)
 target_link_libraries(yoke_io_tests PUBLIC yoke_io GTest::gmock ZLIB::ZLIB JPEG::JPEG PRIVATE yoke_warnings)

@@ -1,79 +1,166 @@
-#include "yoke/jobs/distance.hpp"
-
-#include <rapidcheck.h>
+#include <gmock/gmock.h>
 
 #include "support/back_ends.hpp"
-#include "support/plain.hpp"
+#include "support/plain_pairs.hpp"
 
 namespace yoke::test {
 namespace {
 
 using namespace std::string_view_literals;
 
-class Distance : public OnEachBackEnd {};
-YOKE_ON_EACH_BACK_END(Distance);
+constexpr std::string_view letters = "abcdefghijklmnopqrstuvwxyz";
+constexpr std::array metrics{Metric::levenshtein, Metric::lcs, Metric::osa};
 
-TEST_P(Distance, KnownAnswers) {
-  EXPECT_EQ(plain_distance("kitten"sv, "sitting"sv), 3);
-  EXPECT_EQ(distance(context(), U"kitten"sv, U"sitting"sv).distance, 3);
-  EXPECT_EQ(distance(context(), U"ab"sv, U"ba"sv).distance, 2);
-  EXPECT_EQ(distance(context(), U"\U00010041"sv, U"A"sv).distance, 1);
+std::string dna(Index length, unsigned seed) { return random_string<std::string>(length, seed, "ACGT"); }
+
+class Distances : public OnEachBackEnd {
+ protected:
+  template <class String>
+  void expect_plain(const String& a, const String& b, const DistanceOptions& options) const {
+    EXPECT_EQ(shown(distance(context(), a, b, options)), shown(plain_edits(a, b, options)))
+        << a.size() << " x " << b.size() << ", metric " << static_cast<int>(options.metric);
+  }
+
+  template <class String>
+  void expect_plain_within(const std::vector<String>& strings, const DistanceOptions& options) const {
+    Collected<PairDistance> results;
+    const Ragged<typename String::value_type> list(strings);
+    distances(context(), within(list), results.sink(), options);
+    for (std::size_t a = 0; a < strings.size(); ++a) {
+      for (std::size_t b = a + 1; b < strings.size(); ++b)
+        results.expect(a, b, plain_edits(strings[a], strings[b], options));
+    }
+    EXPECT_TRUE(results.is_right()) << "metric " << static_cast<int>(options.metric);
+  }
+
+  // Fronts take one pair at a time.
+  std::size_t list_size() const { return GetParam().fronts ? 4 : 24; }
+};
+YOKE_ON_EACH_BACK_END(Distances);
+
+TEST_P(Distances, KnownAnswers) {
+  const auto of = [&](auto a, auto b, const DistanceOptions& options) {
+    return shown(distance(context(), a, b, options));
+  };
+  EXPECT_EQ(of("kitten"sv, "sitting"sv, {.cigar = true}), "3 0 0-7 1X3=1X1=1D");
+  EXPECT_EQ(of("kitten"sv, "sitting"sv, {.metric = Metric::lcs}), "5 4 0-7 ");
+  EXPECT_EQ(of("kitten"sv, "sitting"sv, {.max_distance = 2}), "3 beyond 0 0-0 ");
+  EXPECT_EQ(of("abcd"sv, "acbd"sv, {.metric = Metric::osa, .cigar = true}), "1 0 0-4 1=2X1=");
+  EXPECT_EQ(of("CA"sv, "ABC"sv, {.metric = Metric::osa}), "3 0 0-3 ");
+  EXPECT_EQ(of("CAT"sv, "CAAAT"sv, {.cigar = true}), "2 0 0-5 1=2D2=");
+  EXPECT_EQ(of("needle"sv, "hay neadle hay"sv, {.search = true, .cigar = true}), "1 0 4-10 2=1X3=");
+  EXPECT_EQ(of(U"\U00010041b"sv, "Ab"sv, {}), "1 0 0-2 ");
+  EXPECT_EQ(
+      of(std::vector<std::int64_t>{1, 2}, std::vector{(std::int64_t{1} << 32) + 1, std::int64_t{2}}, {}),
+      "1 0 0-2 ");
 }
 
-TEST_P(Distance, EveryShape) {
+TEST_P(Distances, EveryShape) {
   for (const Shape shape : shapes) {
-    const auto a = random_string<std::u32string>(shape.rows, 1, "ACGT");
-    const auto b = random_string<std::u32string>(shape.columns, 2, "ACGT");
-    const DistanceResult result = distance(context(), a, b);
-    EXPECT_EQ(result.distance, plain_distance(a, b)) << shape.name();
-    expect_forced_devices(result.report, shape.cells(), shape.rows);
+    const std::string a = dna(shape.rows, 1), b = dna(shape.columns, 2);
+    for (const Metric metric : metrics) expect_plain(a, b, {.metric = metric, .cigar = true});
+    expect_plain(a, b, {.search = true, .cigar = true});
   }
 }
 
-TEST_P(Distance, AnyPair) {
-  const auto text =
-      rc::gen::scale(6, rc::gen::container<std::vector<char32_t>>(rc::gen::element(U'a', U'b', U'é')));
-  EXPECT_TRUE(rc::check([&] {
-    const std::vector<char32_t> a = *text;
-    const std::vector<char32_t> b = *text;
-    RC_ASSERT(distance(context(), a, b).distance == plain_distance(a, b));
-  }));
+TEST_P(Distances, TheReportCountsWords) {
+  const Index words = 70;
+  expect_forced_devices(distance(context(), dna(32 * words, 1), dna(2000, 2)).report, words * 2000, words);
 }
 
-TEST_P(Distance, ManyPairsKeepTheirOrder) {
-  std::vector<std::u32string> strings;
-  for (unsigned k = 0; k <= 300; ++k)
-    strings.push_back(random_string<std::u32string>(k % 100 == 0 ? 1500 : 2 + k % 37, k, "xy"));
-  Ragged<char32_t> a, b;
-  std::vector<Index> expected;
-  Index cells = 0;
-  for (std::size_t k = 0; k < 300; ++k) {
-    const std::u32string& other = strings[k % 50 == 0 ? 300 : k + 1];
-    a.push_back(strings[k]);
-    b.push_back(other);
-    expected.push_back(plain_distance(strings[k], other));
-    cells += std::ssize(strings[k]) * std::ssize(other);
+TEST_P(Distances, ManyPairsInEachAlphabet) {
+  std::vector<std::string> few, many;
+  std::vector<std::vector<int>> tokens;
+  for (unsigned k = 0; k < list_size(); ++k) {
+    const Index length = k == 2 ? 0 : k == 7 ? 1100 : 1 + k * 37 % 200;
+    few.push_back(k % 2 == 1 ? edited(few.back(), 8, k) + "N" : dna(length, k));
+    many.push_back(k % 2 == 1 ? edited(many.back(), 8, k) : random_string<std::string>(length, k, letters));
+    tokens.push_back(k % 2 == 1 ? edited(tokens.back(), 8, k)
+                                : random_values<int>(length + 300, k, -400, 400));
   }
-  for (const Device device : {context().device(), Device::automatic}) {
-    std::vector<Index> found;
-    const Report report = distances(context().on(device), zipped(a, b),
-                                    [&](const PairDistance& pair) { found.push_back(pair.distance); });
-    EXPECT_TRUE(same(found, expected));
-    if (device != Device::automatic) expect_forced_devices(report, cells, 2);
+  few[1] = dna(1100, 1);
+  for (const Metric metric : metrics) {
+    expect_plain_within(few, {.metric = metric});
+    expect_plain_within(many, {.metric = metric, .max_distance = 90, .cigar = true});
+    expect_plain_within(std::vector(tokens.begin(), tokens.begin() + std::ssize(tokens) / 2),
+                        {.metric = metric});
+  }
+  expect_plain_within(many, {.metric = Metric::osa, .search = true});
+}
+
+TEST_P(Distances, LettersThatOnlyTheSecondHas) {
+  expect_plain(dna(300, 1), random_string<std::string>(400, 2, "ACGTNRYKMacgt"), {.cigar = true});
+}
+
+TEST_P(Distances, APatternInALongText) {
+  if (GetParam().fronts) GTEST_SKIP() << "each window would take thousands of fronts";
+  const std::string pattern = dna(70, 1);
+  for (const Index place : {0, 5'500, 39'930}) {
+    std::string text = dna(40'000, 2);
+    text.insert(static_cast<std::size_t>(place), edited(pattern, 10, 3));
+    expect_plain(pattern, text, {.search = true, .cigar = true});
   }
 }
 
-// Letters that differ only beyond 16 bits.
-TEST_P(Distance, ManyPairsOfWideLetters) {
-  const Ragged<char32_t> strings(std::vector{U"\U00010041b"sv, U"Ab"sv, U"\U00020041b"sv});
-  Ragged<char32_t> many;
-  for (Index k = 0; k < 90; ++k) many.push_back(std::span(strings[k % 3].data, 2));
-  Index count = 0;
-  distances(context(), across(strings, many), [&](const PairDistance& pair) {
-    EXPECT_EQ(pair.distance, pair.a == pair.b % 3 ? 0 : 1);
-    ++count;
-  });
-  EXPECT_EQ(count, 270);
+TEST_P(Distances, StringsOnTheDevice) {
+  if (!has_accelerator()) GTEST_SKIP() << "there is no device";
+  const std::string a = dna(700, 1), b = edited(a, 10, 2);
+  const auto x = placed(std::vector(a.begin(), a.end()), Location::gpu());
+  const auto y = placed(std::vector(b.begin(), b.end()), Location::gpu());
+  for (const bool cigar : {false, true})
+    EXPECT_EQ(shown(distance(context(), x.view(), y.view(), {.cigar = cigar})),
+              shown(plain_edits(a, b, {.cigar = cigar})));
+}
+
+// Similar throughout, with a long gap each way, and unrelated.
+std::vector<std::string> relatives_of(const std::string& a) {
+  const std::size_t third = a.size() / 3;
+  return {edited(a, 30, 2), dna(900, 3) + a.substr(0, third) + a.substr(third + 1500),
+          dna(std::ssize(a) - 333, 4)};
+}
+
+TEST_P(Distances, SeveralSlabsAgreeWithOneThread) {
+  if (GetParam().fronts) GTEST_SKIP() << "fronts have no slabs";
+  const Context one({.device = Device::cpu, .threads = 1});
+  const std::string a = dna(36'000, 1);
+  for (const std::string& b : relatives_of(a)) {
+    const DistanceOptions options{.metric = b.size() % 2 == 0 ? Metric::lcs : Metric::levenshtein,
+                                  .cigar = true};
+    EXPECT_EQ(shown(distance(context(), a, b, options)), shown(distance(one, a, b, options)));
+  }
+}
+
+TEST(Distance, SeveralSlabsAgreeWithThePlainTable) {
+  const Context context({.device = Device::cpu});
+  std::string a = dna(8400, 1);
+  a.replace(8190, 4, "ACGT");
+  std::vector<std::string> others = relatives_of(a);
+  others.push_back(a.substr(0, 8190) + "AGCT" + a.substr(8194));  // a swap across the end of a slab
+  for (const std::string& b : others) {
+    for (const Metric metric : metrics) {
+      const Distance expected = plain_edits(a, b, {.metric = metric, .cigar = true});
+      EXPECT_EQ(shown(distance(context, a, b, {metric, expected.distance, false, true})), shown(expected));
+      EXPECT_EQ(distance(context, b, a, {metric}).distance, expected.distance);
+      EXPECT_TRUE(distance(context, a, b, {metric, expected.distance - 1}).is_beyond);
+    }
+  }
+}
+
+TEST(Distance, SimilarStringsCostFarLess) {
+  const std::string a = dna(400'000, 1);
+  const Report report = distance(Context({.device = Device::cpu}), a, edited(a, 100, 2)).report;
+  EXPECT_LT(report.work_on(DeviceKind::cpu), Index{400'000} / 32 * 400'000 / 10);
+}
+
+TEST(Distance, RefusesWhatMakesNoSense) {
+  const auto refusal = [](Letters a, const DistanceOptions& options) {
+    return [=] { distance(Context(), a, "b"sv, options); };
+  };
+  using testing::HasSubstr, testing::ThrowsMessage;
+  EXPECT_THAT(refusal("a"sv, {.max_distance = -1}), ThrowsMessage<Error>(HasSubstr("negative")));
+  EXPECT_THAT(refusal("a"sv, {.metric = Metric::lcs, .search = true}),
+              ThrowsMessage<Error>(HasSubstr("search")));
+  EXPECT_THAT(refusal(View("a", Index{1} << 30), {}), ThrowsMessage<Error>(HasSubstr("limit")));
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ TEST_P(Control, ATableOfManyMinutesIsCancelled) {
   const std::u32string a(is_real_gpu() && !has_little_memory() ? 8'000'000 : 300'000, U'x');
   const std::u32string b(has_little_memory() ? 50'000 : a.size(), U'y');
   const std::u32string tall(has_little_memory() ? 50'000'000 : 0, U'x');
-  expect_cancellation([&](const Context& where) { distance(where, tall.empty() ? a : tall, b); });
+  expect_cancellation([&](const Context& where) { cell_distance(where, tall.empty() ? a : tall, b); });
 }
 
 TEST_P(Control, SharedWorkAndGraphsAreCancelled) {
@@ -91,7 +91,7 @@ TEST(Progress, ComesFromInsideALongTaskAndNotFromEachShortPart) {
   told.clear();
   const std::u32string a = U"a";
   for (int part = 0; part < 1000; ++part)
-    distance(context.for_part(part / 1000.0, (part + 1) / 1000.0), a, a);
+    cell_distance(context.for_part(part / 1000.0, (part + 1) / 1000.0), a, a);
   EXPECT_LT(told.size(), 500U);
   EXPECT_EQ(told.back(), 1);
   EXPECT_THROW(context.for_part(0.5, 0.4), Error);
@@ -110,8 +110,9 @@ TEST(Callers, AShortCallDoesNotWaitForALongOne) {
   const std::u32string a(8'000'000, U'x');
   std::atomic<bool> is_running = false;
   const std::jthread other([&](const std::stop_token& stop) {
-    EXPECT_THROW(distance(context.with_stop(stop).with_progress([&](double) { is_running = true; }), a, a),
-                 Cancelled);
+    EXPECT_THROW(
+        cell_distance(context.with_stop(stop).with_progress([&](double) { is_running = true; }), a, a),
+        Cancelled);
   });
   while (!is_running) std::this_thread::sleep_for(1ms);
   const Jobs jobs;
@@ -123,7 +124,7 @@ TEST(Progress, AnExceptionFromTheCallbackReachesTheCaller) {
     throw std::range_error("enough");
   });
   const std::u32string a(300'000, U'x');
-  EXPECT_THROW(distance(context, a, a), std::range_error);
+  EXPECT_THROW(cell_distance(context, a, a), std::range_error);
 }
 
 }  // namespace

@@ -2,11 +2,13 @@
 #pragma once
 
 #include "support/inputs.hpp"
-#include "yoke/jobs/distance.hpp"
+#include "workloads/levenshtein.hpp"
 #include "yoke/jobs/dither.hpp"
 #include "yoke/jobs/path.hpp"
 
 namespace yoke::test {
+
+using bench::cell_distance;
 
 // One job for each driver. Each returns its answer and its report.
 struct Jobs {
@@ -18,7 +20,7 @@ struct Jobs {
   std::pair<std::vector<Index>, Report> run(int which, const Context& context) const {
     const MatrixView<const std::uint8_t> image(grey.data(), shape.rows, shape.columns);
     if (which == 0) {
-      const auto result = distance(context, a, b);
+      const auto result = cell_distance(context, a, b);
       return {{result.distance}, result.report};
     }
     if (which == 1) {

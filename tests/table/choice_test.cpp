@@ -22,7 +22,8 @@ TEST(Automatic, KeepsSmallTablesOnTheCpuWithoutStartingAGpu) {
 
 TEST(Automatic, SharesALargeTableWithAnEqualDevice) {
   const Context context({.threads = 1, .test_devices = {{}}});
-  const DistanceResult shared = distance(context, std::u32string(30'000, U'x'), std::u32string(30'007, U'x'));
+  const DistanceResult shared =
+      cell_distance(context, std::u32string(30'000, U'x'), std::u32string(30'007, U'x'));
   EXPECT_EQ(shared.distance, 7);
   EXPECT_NE(shared.report.work_on(DeviceKind::test), 0) << shared.report.reason;
 }

@@ -55,11 +55,13 @@ TEST(SeveralDevices, AllTakeBandsOrRanges) {
 
 TEST(SeveralDevices, ShareALargeTableWithoutTheCpu) {
   const Context context({.device = Device::gpu, .test_devices = {{}, {}}});
-  const DistanceResult result = distance(context, std::u32string(20'000, U'x'), std::u32string(20'007, U'x'));
+  const DistanceResult result =
+      cell_distance(context, std::u32string(20'000, U'x'), std::u32string(20'007, U'x'));
   EXPECT_EQ(result.distance, 7);
   ASSERT_EQ(result.report.devices.size(), 2U);
   EXPECT_EQ(result.report.work_on(DeviceKind::cpu), 0);
-  EXPECT_EQ(distance(context, std::u32string(99, U'x'), std::u32string(9, U'x')).report.devices.size(), 1U);
+  EXPECT_EQ(cell_distance(context, std::u32string(99, U'x'), std::u32string(9, U'x')).report.devices.size(),
+            1U);
 }
 
 // The delay makes the device slower than the CPU by far more than any load on the machine could.
@@ -68,8 +70,8 @@ TEST(Hybrid, TheSplitFollowsMeasuredRates) {
       {.device = Device::hybrid, .threads = 1, .test_devices = {{.delay = std::chrono::milliseconds(30)}}});
   const Jobs jobs;
   const std::u32string a(6000, U'x');
-  const Index guessed = distance(context, a, jobs.b).report.work_on(DeviceKind::test);
-  const Index measured = distance(context, a, jobs.b).report.work_on(DeviceKind::test);
+  const Index guessed = cell_distance(context, a, jobs.b).report.work_on(DeviceKind::test);
+  const Index measured = cell_distance(context, a, jobs.b).report.work_on(DeviceKind::test);
   EXPECT_NEAR(double(guessed), 9e6, 1e5);
   EXPECT_LT(measured, guessed / 2);
 }

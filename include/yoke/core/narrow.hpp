@@ -106,6 +106,17 @@ YOKE_HD unsigned packed_min(unsigned a, unsigned b) { YOKE_PACKED("min.u16x2", _
 YOKE_HD unsigned packed_max(unsigned a, unsigned b) { YOKE_PACKED("max.u16x2", __vmaxu2, yoke::max(x, y)); }
 #undef YOKE_PACKED
 
+// Out of the compiler's sight, which would take a term that is known before a loop apart, and add its parts
+// in each cell.
+YOKE_HD unsigned plain_sum(unsigned a, unsigned b) {
+#ifdef __CUDA_ARCH__
+  asm("add.u32 %0, %0, %1;" : "+r"(a) : "r"(b));
+  return a;
+#else
+  return a + b;
+#endif
+}
+
 /// Two numbers of two different tables in one word, for a GPU's packed instructions.
 ///
 /// Each half is stored plus 32,768, so that the sum of two is a plain 32-bit one, which runs beside the
@@ -150,13 +161,15 @@ class Halves {
       : bits_((static_cast<stdlib::uint16_t>(low) | static_cast<unsigned>(high) << 16) ^ zeros) {}
   template <bool OneIsTrue>
   YOKE_HD Halves(Condition<OneIsTrue> condition) : bits_(zeros + condition.truth()) {}
+  /// From a word whose halves are from 0 to 32,767.
+  YOKE_HD static Halves of_naturals(unsigned halves) { return of_bits(halves + zeros); }
   YOKE_HD int half(int which) const { return static_cast<stdlib::int16_t>((bits_ ^ zeros) >> 16 * which); }
 
   YOKE_HD Halves lesser(Halves other) const { return of_bits(packed_min(bits_, other.bits_)); }
   YOKE_HD Halves greater(Halves other) const { return of_bits(packed_max(bits_, other.bits_)); }
 
-  YOKE_HD friend Halves operator+(Halves a, Halves b) { return of_bits(a.bits_ + (b.bits_ - zeros)); }
-  YOKE_HD friend Halves operator-(Halves a, Halves b) { return of_bits(a.bits_ - (b.bits_ - zeros)); }
+  YOKE_HD friend Halves operator+(Halves a, Halves b) { return of_bits(plain_sum(a.bits_, b.bits_ - zeros)); }
+  YOKE_HD friend Halves operator-(Halves a, Halves b) { return of_bits(plain_sum(a.bits_, zeros - b.bits_)); }
   // These are packed, so that they can fuse with a min or a max.
   YOKE_HD friend Halves operator+(Halves a, Whole auto b) {
     return of_bits(packed_sum(a.bits_, Halves(b).bits_ ^ zeros));

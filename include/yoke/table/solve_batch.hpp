@@ -42,28 +42,44 @@ Report solve_member(const Context& context, const typename F::P& program, std::o
   return std::move(solution.report);
 }
 
-/// Adds the kernels to a batch that has the rest, and runs it.
 template <class F>
-Report run_batch(const Context& context, const typename F::P& program, Batch batch) {
+struct BatchPrograms {
+  typename F::P wide;
+  typename ProgramIn<typename F::P, std::conditional_t<F::has_narrow_pass, Narrow, None>>::Type narrow;
+  typename ProgramIn<typename F::P, std::conditional_t<F::has_narrow_pass, Halves, None>>::Type packed;
+};
+
+/// A batch that has all but its pairs and `deliver`.
+template <class F, class X, class Y>
+Batch make_batch(const typename F::P& program, std::optional<Index> radius) {
   using P = typename F::P;
+  detail::check_program<P>();
+  std::shared_ptr<const BatchPrograms<F>> programs;
+  if constexpr (F::has_narrow_pass) {
+    programs = std::make_shared<BatchPrograms<F>>(BatchPrograms<F>{
+        program, Narrowing<P, Narrow>::program(program), Narrowing<P, Halves>::program(program)});
+  } else {
+    programs = std::make_shared<BatchPrograms<F>>(BatchPrograms<F>{program, program, program});
+  }
+  Batch batch;
   batch.table = &kernels_of<P>();
+  batch.has_profile = P::has_profile;
+  batch.radius = radius;
   batch.record_bytes = sizeof(typename F::Result);
-  batch.wide = {cpu::batch_kernels<F>(), &program, {}, &program};
+  batch.programs = programs;
+  batch.solve_single = [programs, radius](const Context& context, const Member& member, const Single& how) {
+    return detail::solve_member<F, X, Y>(context, programs->wide, radius, member, how);
+  };
+  batch.wide = {cpu::batch_kernels<F>(), &programs->wide, {}, &programs->wide};
+  if constexpr (F::has_narrow_pass)
+    batch.narrow = {
+        cpu::batch_kernels<typename F::template In<Narrow>>(), &programs->narrow, {}, &programs->packed};
 #ifdef __CUDACC__
   batch.wide.gpu = gpu::batch_kernel<F>();
+  if constexpr (F::has_narrow_pass && F::can_be_packed)
+    batch.narrow.gpu = gpu::batch_kernel<typename F::template In<Halves>>();
 #endif
-  if constexpr (F::has_narrow_pass) {
-    const auto narrow = Narrowing<P, Narrow>::program(program);
-    batch.narrow = {cpu::batch_kernels<typename F::template In<Narrow>>(), &narrow};
-#ifdef __CUDACC__
-    const auto packed = Narrowing<P, Halves>::program(program);
-    batch.narrow.gpu_program = &packed;
-    if constexpr (F::can_be_packed) batch.narrow.gpu = gpu::batch_kernel<typename F::template In<Halves>>();
-#endif
-    return detail::solve_batch(context, batch);
-  } else {
-    return detail::solve_batch(context, batch);
-  }
+  return batch;
 }
 
 }  // namespace YOKE_COMPILED
@@ -90,22 +106,16 @@ Report solve_batch(const Context& context, const R& recurrence, const Pairs<X, Y
   using P =
       detail::Program<R, X, Y, None, None, decltype(ranking.function), has_role<Role::band, Arguments...>>;
   using F = detail::Form<P, X, Y, has_role<Role::narrow, Arguments...>>;
-  detail::check_program<P>();
-  const P program{{}, recurrence, {}, ranking.function, {}, {}};
-
-  detail::Batch batch;
+  detail::Batch batch = detail::make_batch<F, X, Y>(
+      P{{}, recurrence, {}, ranking.function, {}, {}},
+      with_role<Role::band>(argument<Role::band>(std::nullopt), arguments...).data);
   batch.kind = pairs.kind;
   batch.a = pairs.a;
   batch.b = pairs.b;
-  batch.radius = with_role<Role::band>(argument<Role::band>(std::nullopt), arguments...).data;
-  batch.solve_single = [&program, radius = batch.radius](const Context& on, const detail::Member& member,
-                                                         const detail::Single& how) {
-    return detail::solve_member<F, X, Y>(on, program, radius, member, how);
-  };
   batch.deliver = [&sink](const detail::PairOrder& order, detail::Span items, const void* records) {
     detail::deliver<F>(sink, order, items, static_cast<const typename F::Result*>(records));
   };
-  return detail::run_batch<F>(context, program, std::move(batch));
+  return detail::solve_batch(context, batch);
 }
 
 /// Only to explain a mistake.

@@ -19,14 +19,14 @@ constexpr Index most_waiting_cells = Index{1} << 34;
 constexpr std::size_t most_long_pairs = 1024;
 constexpr Index most_scanned_pairs = Index{1} << 24;
 
-LongRule long_rule(const Context& context, const Batch& batch, const Members& members) {
+LongRule long_rule(const Context& context, const Batch& batch, const Members& members, Span items) {
   LongRule rule;
-  const Index count = members.order().count();
-  const bool is_one_by_one = context.schedule() == Schedule::fronts || count == 1;
-  Index total = members.cells_before(count);
+  const Index count = items.size();
+  const bool is_one_by_one = context.schedule() == Schedule::fronts || members.order().count() == 1;
+  Index total = members.cells_before(items.end) - members.cells_before(items.first);
   if (batch.radius) {
     rule.band_width = 2 * std::min(*batch.radius, LongRule::most_side) + 1;
-    if (count > 0) total = std::min(total / count, members.typical_work({0, count})) * count;
+    if (count > 0) total = std::min(total / count, members.typical_work(items)) * count;
   }
   rule.cells = is_one_by_one ? 0 : std::clamp(total / long_part, fewest_long_cells, most_short_cells);
   if (context.device() != Device::cpu && batch.wide.gpu.entry != nullptr) {
@@ -39,8 +39,9 @@ LongRule long_rule(const Context& context, const Batch& batch, const Members& me
   return rule;
 }
 
-Stretch stretch_from(Index first, const Members& members, const LongRule& rule) {
-  Stretch stretch{{first, members.order().count()}};
+Stretch stretch_from(Span items, const Members& members, const LongRule& rule) {
+  Stretch stretch{items};
+  const Index first = items.first;
   LongRule with_no_band = rule;
   with_no_band.band_width = LongRule{}.band_width;
   if (!with_no_band.holds(members.longest_a(), members.longest_b())) return stretch;
@@ -66,8 +67,9 @@ Report solve_batch(const Context& context, const Batch& batch) {
   const Stopwatch stopwatch;
   const Members members(batch.kind, batch.a, batch.b, batch.radius);
   const PairOrder& order = members.order();
-  const LongRule rule = long_rule(context, batch, members);
-  if (order.count() == 0) {
+  const Span items = batch.items.value_or(Span{0, order.count()});
+  const LongRule rule = long_rule(context, batch, members, items);
+  if (items.empty()) {
     if (context.device() == Device::gpu || context.device() == Device::hybrid)
       context.runtime().all_accelerators();
     Report report{
@@ -77,7 +79,8 @@ Report solve_batch(const Context& context, const Batch& batch) {
   }
 
   // Progress goes by the cells, and a little by the pairs, which may have none.
-  const auto total = static_cast<double>(members.cells_before(order.count()) + order.count());
+  const auto total =
+      static_cast<double>(members.cells_before(items.end) - members.cells_before(items.first) + items.size());
   Index done = 0;
   const auto next_part = [&](Index amount) {
     const double from = static_cast<double>(std::exchange(done, done + amount)) / total;
@@ -85,8 +88,8 @@ Report solve_batch(const Context& context, const Batch& batch) {
   };
 
   Report report;
-  for (Index first = 0; first < order.count();) {
-    Stretch stretch = stretch_from(first, members, rule);
+  for (Index first = items.first; first < items.end;) {
+    Stretch stretch = stretch_from({first, items.end}, members, rule);
     const Index long_count = std::ssize(stretch.long_items);
     stretch.long_records = allocate_host(long_count * batch.record_bytes);
     const BatchTile tile{order,
@@ -102,9 +105,10 @@ Report solve_batch(const Context& context, const Batch& batch) {
                          nullptr,
                          0};
     for (Index k = 0; k < long_count; ++k) {
-      const Member member = tile.member(k, order.at(stretch.long_items[static_cast<std::size_t>(k)]));
+      const Index item = stretch.long_items[static_cast<std::size_t>(k)];
+      const Member member = tile.member(k, order.at(item));
       report += batch.solve_single(next_part(member.rows * member.columns + 1), member,
-                                   {batch.a.location, batch.b.location, false});
+                                   {batch.a.location, batch.b.location, false, item});
     }
     if (long_count == stretch.items.size()) {
       batch.deliver(order, stretch.items, stretch.long_records.get());

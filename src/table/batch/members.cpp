@@ -20,7 +20,7 @@ Side checked_side(const RawList& list, const char* which, Index& longest) {
   Side side{list.values, 0, list.element_bytes, nullptr, 0, list.length, list.length > 0 ? list.stride : 0};
   longest = list.length;
   if (list.starts.empty()) {
-    if (list.stride < list.length)
+    if (list.stride < list.length && !list.may_overlap)
       fail(fmt::format("has {} columns, but a stride of {}", list.length, list.stride));
     return side;
   }

@@ -55,6 +55,10 @@ class ShortPairs {
 
  private:
   Span whole(Interval chunk) const { return Span{chunk.first, chunk.end}.shifted(stretch_.items.first); }
+  // A job may pair one list with itself in another form.
+  bool is_one_list() const {
+    return batch_.kind == PairOrder::Kind::within && batch_.a.values == batch_.b.values;
+  }
   std::size_t long_ones_before(Index item) const {
     return static_cast<std::size_t>(std::ranges::lower_bound(stretch_.long_items, item) -
                                     stretch_.long_items.begin());
@@ -102,8 +106,7 @@ class ShortPairs {
                     raw.location};
       RawUse starts{Access::read, sizeof(Index), const_cast<Index*>(side.starts),
                     side.starts != nullptr ? raw.count + 1 : 0};
-      if (order.kind == PairOrder::Kind::within && !is_b)
-        values.size = starts.size = 0;  // the same as the second
+      if (is_one_list() && !is_b) values.size = starts.size = 0;  // the same as the second
       const bool is_streamed = order.kind == PairOrder::Kind::zipped ||
                                (order.kind == PairOrder::Kind::across && is_b == (order.a_count == 1));
       if (is_streamed) {
@@ -145,9 +148,8 @@ class ShortPairs {
       started.items += items.size();
       started.cells += cells;
     }
-    const bool is_one_list = members_.order().kind == PairOrder::Kind::within;
     return {members_.order(),
-            held(members_.a(), is_one_list ? slices + 2 : slices),
+            held(members_.a(), is_one_list() ? slices + 2 : slices),
             held(members_.b(), slices + 2),
             items,
             rule_,

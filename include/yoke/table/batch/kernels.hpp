@@ -35,12 +35,19 @@ struct RawList {
   Index count = 0;
   std::span<const Index> starts{};  ///< Empty if all have one length.
   Index length = 0, stride = 0;     ///< If they have.
+  bool may_overlap = false;         ///< Whether the stride may be less than the length.
+};
+
+struct PairLists {
+  PairOrder::Kind kind = PairOrder::Kind::zipped;
+  RawList a, b;
 };
 
 /// How a member is run as a table of its own.
 struct Single {
   Location x_location, y_location;
   bool is_alone;  ///< See Problem.
+  Index item;
 };
 
 struct Batch {
@@ -48,8 +55,11 @@ struct Batch {
   BatchPass narrow, wide;
   PairOrder::Kind kind = PairOrder::Kind::zipped;
   RawList a, b;
+  bool has_profile = false;   ///< Whether tables that have the same rows are quicker side by side.
+  std::optional<Span> items;  ///< If not all.
   std::optional<Index> radius;
   Index record_bytes = 0;
+  std::shared_ptr<const void> programs;  ///< Owns those of the passes.
 
   std::function<Report(const Context& context, const Member& member, const Single& how)> solve_single;
   /// Takes the records of some consecutive items.

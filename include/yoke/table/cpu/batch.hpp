@@ -8,6 +8,7 @@
 
 #include "yoke/table/batch/form.hpp"
 #include "yoke/table/cpu/lanes.hpp"
+#include "yoke/table/cpu/profile.hpp"
 #include "yoke/table/cpu/tuning.hpp"
 
 namespace yoke::detail::cpu {
@@ -29,7 +30,7 @@ class LaneTables {
   /// What each column of the sweep takes in the tile's room.
   struct Column {
     Lanes<South, lanes> edge;
-    Lanes<typename P::ColumnInput, lanes> y;
+    Lanes<std::conditional_t<P::has_profile, std::uint8_t, typename P::ColumnData>, lanes> y;
   };
 
   YOKE_INLINE LaneTables(const P& program, const LanesTile& tile)
@@ -63,6 +64,14 @@ class LaneTables {
     return std::min(static_cast<Count>(line), static_cast<Count>(count - 1));
   }
 
+  YOKE_INLINE auto column_data(const typename F::Turned::ColumnSource& input) const {
+    if constexpr (P::has_profile) {
+      return program_.recurrence.score_table.code_of[input];
+    } else {
+      return program_.column_data(typename P::ColumnInput(input));
+    }
+  }
+
   // Returns whether any member can be done. The other lanes repeat the first that can.
   YOKE_INLINE bool load() {
     for (int lane = 0; lane < tile_.count; ++lane)
@@ -83,12 +92,7 @@ class LaneTables {
       best_key_[depth].set(lane, P::worst());
       best_row_[lane] = -1;
     }
-    for (int lane = 0; lane < lanes; ++lane) {
-      const typename F::Turned table = tables_[lane];
-      YOKE_ROLLED
-      for (int column = 0; column < most_columns_; ++column)
-        columns_[column].y.set(lane, table.column_input(column));
-    }
+    for (int first = 0; first < most_columns_; first += BatchShape<P>::gathered) gather(first);
     for (int column = 0; column < most_columns_; ++column) {
       YOKE_LANES
       for (int lane = 0; lane < lanes; ++lane)
@@ -98,14 +102,36 @@ class LaneTables {
     return true;
   }
 
+  YOKE_INLINE void gather(int first) {
+    constexpr int count = BatchShape<P>::gathered;
+    Column* const block = columns_ + first;
+    const int end = std::min(count, most_columns_ - first);
+    YOKE_ROLLED
+    for (int lane = 0; lane < lanes; ++lane) {
+      const typename F::Turned table = tables_[lane];
+      if (first + count <= table.columns) {
+        const auto* inputs = table.y + first * P::column_step;
+        YOKE_UNROLL
+        for (int k = 0; k < count; ++k) block[k].y.set(lane, column_data(inputs[k * P::column_step]));
+      } else {
+        YOKE_ROLLED
+        for (int k = 0; k < end; ++k) block[k].y.set(lane, column_data(table.column_input(first + k)));
+      }
+    }
+  }
+
   // Returns the columns to sweep.
   YOKE_INLINE Span start_rows(int first) {
     const Span all{0, most_columns_};
     const Span columns = P::banded ? diagonals_.shifted(first).widened(0, depth - 1).within(all) : all;
-    YOKE_ROLLED
-    for (int lane = 0; lane < lanes; ++lane) {
-      for (int r = 0; r < depth; ++r)
-        x_[r].set(lane, program_.row_data(typename P::RowInput(tables_[lane].row_input(first + r))));
+    if constexpr (P::has_profile) {
+      x_.start([&](int lane, int r) { return column_data(tables_[lane].row_input(first + r)); });
+    } else {
+      YOKE_ROLLED
+      for (int lane = 0; lane < lanes; ++lane) {
+        for (int r = 0; r < depth; ++r)
+          x_[r].set(lane, program_.row_data(typename P::RowInput(tables_[lane].row_input(first + r))));
+      }
     }
     YOKE_ROLLED
     for (int r = -1; r < depth; ++r) {
@@ -145,6 +171,7 @@ class LaneTables {
 
   YOKE_INLINE void step(int first_row, int column) {
     Column& here = columns_[column];
+    if constexpr (P::has_profile) x_.look_up(program_.recurrence.score_table, here.y);
     YOKE_LANES
     for (int lane = 0; lane < lanes; ++lane) {
       const Frame own = frame(lane);
@@ -159,8 +186,12 @@ class LaneTables {
       for (int r = 0; r < depth; ++r) {
         const Count row = nearest(first_row + r, rows_[lane]);
         const Cell before = west_[r + 1].get(lane);
-        const Cell cell =
-            program_.compute(before, above, row, at, x_[r].get(lane), here.y.get(lane), None{}, own);
+        Cell cell;
+        if constexpr (P::has_profile) {
+          cell = program_.compute(before, above, row, at, None{}, x_.get(r, lane), None{}, own);
+        } else {
+          cell = program_.compute(before, above, row, at, x_[r].get(lane), here.y.get(lane), None{}, own);
+        }
         if constexpr (F::is_ranked) {
           const Key key = program_.key(cell, row, at, own);
           const Key best = best_key_[r].get(lane);
@@ -193,7 +224,9 @@ class LaneTables {
 
   Lanes<Cell, lanes> west_[1 + depth];  // the first is the border above them
   Lanes<South, lanes> corner_;
-  Lanes<typename P::RowData, lanes> x_[depth];
+  std::conditional_t<P::has_profile, LaneScores<typename P::RowData, lanes, depth>,
+                     Lanes<typename P::RowData, lanes>[depth]>
+      x_;
   Lanes<Key, lanes> best_key_[depth + 1];  // of each row, and then of all before them
   alignas(cache_line) Count best_column_[depth + 1][lanes]{};
   Count best_row_[lanes], rows_[lanes], ends_[lanes];

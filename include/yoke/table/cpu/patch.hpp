@@ -121,7 +121,7 @@ class Patch {
     std::copy_n(static_cast<const South*>(tile.edge), columns, top_ + 1);
     for (int c = columns; c < columns + east; ++c) top_[c + 1] = program.south(program.border(-1, c));
     for (int c = -overhang; c < columns + overhang; ++c)
-      y_.set(y_at(c), P::column_input(table, std::clamp(c, 0, columns - 1)));
+      y_.set(y_at(c), program.column_data(table, std::clamp(c, 0, columns - 1)));
     YOKE_ROLLED
     for (int r = 0; r < rows; ++r) {
       x_.set(r, program.row_data(table, r));
@@ -192,7 +192,7 @@ class Patch {
   Lanes<Cell, size> cells_;
   Lanes<std::conditional_t<P::in_strips, typename P::CellInput, None>, size> input_;
   Lanes<typename P::RowData, height> x_;
-  Lanes<typename P::ColumnInput, width + 2 * overhang> y_;
+  Lanes<typename P::ColumnData, width + 2 * overhang> y_;
   South top_[1 + width + east];
 };
 

@@ -111,7 +111,8 @@ class Range {
       const int p = first + k;
       const Cell cell = program_.compute(
           Cell{}, P::row_of(above.get(p - P::reach_west), above.get(p), above.get(p + P::reach_east)), row,
-          span.first + k, x, element(y, k * P::column_step), element(input, k * input_step));
+          span.first + k, x, program_.column_data(element(y, k * P::column_step)),
+          element(input, k * input_step));
       below.set(p, program_.south(cell));
       if constexpr (Keep && given<typename P::Output>) output[k * output_step] = program_.project(cell);
       if constexpr (Keep && given<typename P::Key>) note(program_.key(cell, row, span.first + k), p, r);

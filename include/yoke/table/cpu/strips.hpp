@@ -76,7 +76,7 @@ class Strip {
   struct Arguments {
     Index row, column;
     typename P::RowData x;
-    typename P::ColumnInput y;
+    typename P::ColumnData y;
     typename P::CellInput input;
   };
 
@@ -151,17 +151,17 @@ class Strip {
         window_.set(slot_of(static_cast<int>(k), 0), program_.south(east_border(rows_.first - 1, 0)));
     }
 
-    if constexpr (given<typename P::ColumnInput> && lean == 0) {
+    if constexpr (given<typename P::ColumnData> && lean == 0) {
       const Span used = Span{t - lanes + 1, t + count}.within(columns);
       for (Index j = used.first; j < used.end; ++j) {
-        y_[0].set(slot_of(static_cast<int>(j - t), 0), P::column_input(table_, j));
+        y_[0].set(slot_of(static_cast<int>(j - t), 0), program_.column_data(table_, j));
       }
-    } else if constexpr (given<typename P::ColumnInput>) {
+    } else if constexpr (given<typename P::ColumnData>) {
       const int rows = padded_rows();
       for (int k = lean * (1 - depth); k < count; ++k) {
         for (int lane = 0; lane * depth < rows; ++lane) {
-          y_[k + lean * (depth - 1)].set(lane,
-                                         P::column_input(table_, columns.nearest(column_of(t + k, lane, 0))));
+          y_[k + lean * (depth - 1)].set(
+              lane, program_.column_data(table_, columns.nearest(column_of(t + k, lane, 0))));
         }
       }
     }
@@ -268,7 +268,7 @@ class Strip {
     const auto lag = [](Index columns) { return static_cast<int>(std::clamp<Index>(columns, 0, most_lag)); };
     const Inside inside{row_count_, lag(t - columns_.end), lag(t - columns_.first)};
     const Arguments stand_in{rows_.first, columns_.first, x_[0].get(0),
-                             P::column_input(table_, columns_.first),
+                             program_.column_data(table_, columns_.first),
                              P::cell_input(table_, rows_.first, columns_.first)};
     const auto count = static_cast<int>(round_up(end - first, group));
     const int start = std::min(first, lanes - count);
@@ -398,7 +398,7 @@ class Strip {
   Lanes<South, chunk + lanes> window_;
   Lanes<typename P::RowData, lanes> x_[depth];
   // Without a lean, the column inputs slide with the window. With one, they have a line for each step.
-  Lanes<typename P::ColumnInput, lean != 0 ? lanes : chunk + lanes> y_[lean != 0 ? chunk + lean * depth : 1];
+  Lanes<typename P::ColumnData, lean != 0 ? lanes : chunk + lanes> y_[lean != 0 ? chunk + lean * depth : 1];
   Turned<typename P::CellInput, chunk, depth, lanes> input_;
   Turned<typename P::Output, chunk, depth, lanes> output_;
   Lanes<typename P::Key, lanes> best_key_[depth];

@@ -7,11 +7,15 @@
 
 namespace yoke::detail::cpu {
 
+/// Whether a row takes so many registers that a lane should have few.
+template <class P>
+inline constexpr bool has_large_rows = sizeof(typename P::Cell) > 16 || sizeof(typename P::RowData) >= 16;
+
 template <class P>
 struct StripShape {
   /// Several vectors' worth, so that a lane's value has left the store buffer before the next lane loads it.
   static constexpr int lanes = P::cell_traffic > 0 ? 32 : P::is_narrow ? 128 : 64;
-  static constexpr int rows_per_lane = P::cell_traffic > 0 || sizeof(typename P::Cell) > 16 ? 4 : 8;
+  static constexpr int rows_per_lane = P::cell_traffic > 0 || has_large_rows<P> ? 4 : 8;
   /// Where a leaning strip crosses a side of the table, its lanes run in masked groups of so many, unless
   /// there are no more than `scalar_lanes`.
   static constexpr int group = 8;
@@ -35,7 +39,9 @@ template <class P>
 struct BatchShape {
   /// Two of the widest vectors. More would need more tables of one size.
   static constexpr int lanes = P::is_narrow ? 64 : 32;
-  static constexpr int depth = sizeof(typename P::Cell) > 16 ? 4 : 8;
+  static constexpr int depth = has_large_rows<P> ? 4 : 8;
+  /// Each lane's inputs are gathered so many at a time, into columns that stay in the first-level cache.
+  static constexpr int gathered = 16;
 };
 
 template <class P>

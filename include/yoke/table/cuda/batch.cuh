@@ -103,11 +103,23 @@ class BatchTurn {
   }
 };
 
+/// With a profile, the table alone moves to shared memory, and the other members stay constants.
+template <class P>
+YOKE_DEVICE const P& for_batch(const P& program) {
+  if constexpr (BatchShape<P>::has_profile) {
+    LaneProfile::load(program.recurrence.score_table);
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is a kernel argument, never a temporary
+    return program;
+  } else {
+    return gpu::nearby(program);
+  }
+}
+
 /// A block is one warp, so that none holds up the next launch's.
 template <class F>
 __global__ void __launch_bounds__(warp_size, BatchShape<typename F::P>::least_blocks)
     batch(const __grid_constant__ BatchTile tile, const __grid_constant__ typename F::P argument) {
-  const typename F::P& program = gpu::nearby(argument);
+  const typename F::P& program = gpu::for_batch(argument);
   for (;;) {
     const Span items = Span{0, tile.turn_items}
                            .shifted(tile.items.first + Index{take_ticket(tile.ticket)} * tile.turn_items)

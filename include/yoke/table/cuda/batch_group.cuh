@@ -26,6 +26,11 @@ class BatchGroup {
   using PlainKey = stdlib::conditional_t<F::pack == 2 && F::is_ranked, int, Key>;
   using PlainOrder = Order<PlainKey, decltype(P::rank)::greatest>;
   static constexpr int pack = F::pack, lean = P::reach_east, history = P::history;
+  static constexpr bool has_profile = BatchShape<P>::has_profile;
+  struct TwoLetters {
+    int low, high;
+  };
+  using ColumnInput = stdlib::conditional_t<has_profile, TwoLetters, typename P::ColumnInput>;
 
  public:
   static constexpr int depth = BatchShape<P>::depth;
@@ -86,13 +91,32 @@ class BatchGroup {
   YOKE_DEVICE auto gather(const auto& input) const {
     if constexpr (pack == 1) {
       return input(tables_[0]);
+    } else if constexpr (has_profile) {
+      return TwoLetters{input(tables_[0]), input(tables_[1])};
     } else {
       return Halves(static_cast<int>(input(tables_[0])), static_cast<int>(input(tables_[1])));
     }
   }
-  YOKE_DEVICE typename P::ColumnInput column_input(int column) const {
+  YOKE_DEVICE ColumnInput column_input(int column) const {
     return gather(
         [at = yoke::max(column, 0)](const typename F::Turned& table) { return table.column_input(at); });
+  }
+
+  // What a column's cells have in common.
+  YOKE_DEVICE auto column_data(const ColumnInput& y) const {
+    if constexpr (has_profile) {
+      return x_.scores(y.low, y.high);
+    } else {
+      return program_.column_data(y);
+    }
+  }
+  YOKE_DEVICE Cell compute(const typename P::Row& above, int r, int column, const auto& y) const {
+    if constexpr (has_profile) {
+      return program_.compute(west_[r], above, row_of(r), column, None{}, y.at(r), None{}, frame_);
+    } else {
+      return program_.compute(west_[r], above, row_of(r), column, x_[r],
+                              lean == 0 ? y : column_data(column_input(column)), None{}, frame_);
+    }
   }
 
   YOKE_DEVICE Cell left(int row) const {
@@ -126,10 +150,13 @@ class BatchGroup {
       end_ = static_cast<int>(yoke::clamp<Index>(frame_.band.near(last_row).end, 1, end_));
     }
     hands_on_ = own_ > 0 && lane_ == round_.lanes - 1 && first_row_ + depth < rows();
+    if constexpr (has_profile) x_.start(tables_[0], tables_[1], first_row_);
 #pragma unroll
     for (int r = 0; r < depth; ++r) {
-      x_[r] = program_.row_data(
-          gather([at = first_row_ + r](const typename F::Turned& table) { return table.row_input(at); }));
+      if constexpr (!has_profile) {
+        x_[r] = program_.row_data(
+            gather([at = first_row_ + r](const typename F::Turned& table) { return table.row_input(at); }));
+      }
       west_[r] = left(row_of(r));
 #pragma unroll
       for (int h = 2; h < history; ++h) before_west_[(h - 2) * depth + r] = program_.south(west_[r]);
@@ -173,7 +200,7 @@ class BatchGroup {
     const South handed = from_lane_before<1>(program_.south(west_[depth - 1]));
     typename P::Row above;
     above.past[0] = where(lane_ == 0, next_top_, handed);
-    const typename P::ColumnInput y = next_y_;
+    const auto y = column_data(next_y_);
     if constexpr (Steady) {
       next_y_ = gather(
           [&](const typename F::Turned& table) { return table.y[(lane_column + 1) * P::column_step]; });
@@ -195,8 +222,7 @@ class BatchGroup {
       const int column = lane_column - lean * (r + 1);
       Cell cell = west_[r];
       if (lean == 0 || (first_ <= column && column < end_)) {
-        cell = program_.compute(cell, above, row_of(r), column, x_[r], lean == 0 ? y : column_input(column),
-                                None{}, frame_);
+        cell = compute(above, r, column, y);
         if constexpr (F::is_ranked) note<Steady>(program_.key(cell, row_of(r), column, frame_), r, column);
         if (r == depth - 1 && hands_on_) edge_[column] = program_.south(cell);
         if (lean > 0 && first_row_ + r == rows() - 1) last_[0] = program_.south(cell);
@@ -303,10 +329,10 @@ class BatchGroup {
   Cell west_[depth];
   South before_west_[history > 2 ? (history - 2) * depth : 1];
   South above_[history > 1 ? history - 1 : 1];
-  typename P::RowData x_[depth];
+  stdlib::conditional_t<has_profile, LaneProfile, typename P::RowData[depth]> x_;
   Key best_key_[depth];
   Step best_column_[depth];
-  typename P::ColumnInput next_y_;
+  ColumnInput next_y_;
   South next_top_;
 };
 

@@ -100,7 +100,7 @@ class Range {
     x_ = program_.row_data(tile_.table, rows_.nearest(rows_.first + this_lane()));
 #pragma unroll
     for (int c = 0; c < per_lane; ++c) {
-      y_[c] = P::column_input(tile_.table, tile_.known.nearest(first_ + c));
+      y_[c] = program_.column_data(tile_.table, tile_.known.nearest(first_ + c));
       best_key_[c] = P::worst();
       best_row_[c] = -1;
     }
@@ -214,7 +214,7 @@ class Range {
   Index first_;  // this lane's first column
   unsigned known_, own_, kept_;
   typename P::RowData x_;  // of the block's row with this lane's number
-  typename P::ColumnInput y_[per_lane];
+  typename P::ColumnData y_[per_lane];
   CellInput inputs_[depth][per_lane];
   South cells_[per_lane];
   typename P::Key best_key_[per_lane];

@@ -75,15 +75,17 @@ class StripPort {
   /// A warp's shared memory.
   struct alignas(16) Scratch {
     South top[chunk], bottom[chunk];
-    ColumnInput y[history + chunk];
+    typename P::ColumnData y[history + chunk];
     Turned<CellInput> input;
     Turned<Output> output;
     stdlib::conditional_t<P::traced && P::lean == 0, typename P::Cell, None>
         marked[P::traced && P::lean == 0 ? Place::height : 1];
   };
 
-  YOKE_DEVICE StripPort(const StripTile& tile, Index index, const Place& place, Scratch& scratch)
-      : table_(tile.table),
+  YOKE_DEVICE StripPort(const P& program, const StripTile& tile, Index index, const Place& place,
+                        Scratch& scratch)
+      : program_(program),
+        table_(tile.table),
         place_(place),
         scratch_(scratch),
         lane_(this_lane()),
@@ -98,7 +100,8 @@ class StripPort {
         y_(given<ColumnInput> ? &table_.column_input.at<const ColumnInput>(0, place.origin, P::column_step)
                               : nullptr) {
     if constexpr (given<ColumnInput>) {
-      for (int t = -history; t < 0; t += chunk) scratch_.y[history + chunk + t + lane_] = column_input(t);
+      for (int t = -history; t < 0; t += chunk)
+        scratch_.y[history + chunk + t + lane_] = program_.column_data(column_input(t));
     }
   }
 
@@ -128,7 +131,7 @@ class StripPort {
     if constexpr (given<ColumnInput>) {
 #pragma unroll
       for (int k = 0; k < history; k += chunk) scratch_.y[k + lane_] = scratch_.y[k + chunk + lane_];
-      scratch_.y[history + lane_] = next_y_;
+      scratch_.y[history + lane_] = program_.column_data(next_y_);
     }
     const bool has_top = P::reads_above && t + lane_ < top_end_;
     if (has_top && !is_first_) {
@@ -186,6 +189,7 @@ class StripPort {
     }
   }
 
+  const P& program_;
   const Table& table_;
   const Place& place_;
   Scratch& scratch_;

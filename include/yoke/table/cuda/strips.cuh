@@ -54,7 +54,7 @@ class Strip {
       await(tile.reached + index, steps.first);
       strip.front_ = *saved;
     }
-    strip.sweep(Port(tile, index, strip.place_, scratch), static_cast<int>(steps.size()));
+    strip.sweep(Port(program, tile, index, strip.place_, scratch), static_cast<int>(steps.size()));
     if constexpr (given<typename P::Key>) offer_from_warp<P>(tile.best[index], strip.best());
     if (steps.end < last) {
       *saved = strip.front_;
@@ -222,7 +222,7 @@ class Strip {
 
   YOKE_DEVICE Cell compute(const typename P::Row& above, int t, int k, int r) {
     const int offset = k - Place::lag(lane_, r);
-    typename P::ColumnInput y{};
+    typename P::ColumnData y{};
     typename P::CellInput input{};
     if constexpr (given<typename P::ColumnInput>) y = scratch_.y[Port::history + offset];
     if constexpr (given<typename P::CellInput>) input = scratch_.input[lane_][k];

@@ -1,7 +1,7 @@
 // The shapes of the GPU kernels. Nothing here changes a result.
 #pragma once
 
-#include "yoke/table/cuda/warp.cuh"
+#include "yoke/table/cuda/profile.cuh"
 
 namespace yoke::detail::gpu {
 
@@ -45,13 +45,16 @@ struct StripShape {
 template <class P>
 struct BatchShape {
   static constexpr int row_words = StripShapes<P>::row_words;
+  static constexpr bool has_profile =
+      P::has_profile && stdlib::is_same_v<typename P::RowInput, Halves> && row_words <= 7;
   /// Rows per thread. Leaning ones each load their own input, and check their own column.
-  static constexpr int depth = row_words > 20                        ? 2
+  static constexpr int depth = has_profile                           ? LaneProfile::depth
+                               : row_words > 20                      ? 2
                                : P::reach_east > 0 || row_words > 14 ? 4
                                : row_words > 7                       ? 8
                                : row_words > 4                       ? 16
                                                                      : 32;
-  static constexpr int least_blocks = depth * row_words <= 64 ? 16 : 12;
+  static constexpr int least_blocks = depth * row_words <= 64 && !has_profile ? 16 : 12;
 
   /// Roughly, in instructions, with loads and stores of so many different cache lines.
   YOKE_DEVICE static int step_cost(int lines) { return 2 * depth * row_words + 12 + lines; }

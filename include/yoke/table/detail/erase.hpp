@@ -42,9 +42,11 @@ constexpr void check_program() {
       "a recurrence, a projection and a key are copied to each device byte by byte, so they must be "
       "trivially copyable: hold a table in an array, not in a std::vector");
   static_assert(sizeof(P) <= 16384, "a recurrence may take at most 16 KiB");
-  static_assert(Plain<typename P::Cell> && Plain<typename P::South> && Plain<typename P::RowData>,
-                "a Cell, and what south() and prepare() return, must be trivially copyable, default "
-                "constructible, and aligned to at most 16 bytes");
+  static_assert(
+      Plain<typename P::Cell> && Plain<typename P::South> && Plain<typename P::RowData> &&
+          Plain<typename P::ColumnData>,
+      "a Cell, and what south(), prepare() and prepare_column() return, must be trivially copyable, default "
+      "constructible, and aligned to at most 16 bytes");
   static_assert(
       !given<typename P::Key> || (std::is_arithmetic_v<typename P::Key> && sizeof(typename P::Key) <= 8),
       "keep_max and keep_min rank by a number: give them a function from the cell to one");

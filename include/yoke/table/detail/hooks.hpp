@@ -2,6 +2,7 @@
 #pragma once
 
 #include "yoke/core/math.hpp"
+#include "yoke/table/score_table.hpp"
 
 namespace yoke::detail {
 
@@ -27,9 +28,26 @@ YOKE_HD auto south_of(const Recurrence& recurrence, const Cell& cell) {
   }
 }
 
+template <class Recurrence>
+concept HasScoreTable = stdlib::is_same_v<decltype(Recurrence::score_table), ScoreTable>;
+
+/// A letter's code in a score table: an int, or a narrow number.
+template <class Input>
+YOKE_HD auto code_in(const ScoreTable& table, const Input& letter) {
+  if constexpr (stdlib::is_arithmetic_v<Input>) {
+    static_assert(sizeof(Input) == 1 && stdlib::is_unsigned_v<Input>,
+                  "a recurrence with a score_table takes rows() and columns() of std::uint8_t");
+    return int{table.code_of[letter]};
+  } else {
+    return yoke::lookup(table.code_of, letter);
+  }
+}
+
 template <class Recurrence, class Input>
 YOKE_HD auto prepared(const Recurrence& recurrence, const Input& x) {
-  if constexpr (given<Input> && requires { recurrence.prepare(x); }) {
+  if constexpr (HasScoreTable<Recurrence>) {
+    return detail::code_in(recurrence.score_table, x) * ScoreTable::stride;
+  } else if constexpr (given<Input> && requires { recurrence.prepare(x); }) {
     return recurrence.prepare(x);
   } else {
     static_assert(
@@ -37,6 +55,21 @@ YOKE_HD auto prepared(const Recurrence& recurrence, const Input& x) {
           rule.prepare(copy);
         }), "prepare() must be a const function that takes an element of the rows() given to solve");
     return x;
+  }
+}
+
+template <class Recurrence, class Input>
+YOKE_HD auto prepared_column(const Recurrence& recurrence, const Input& y) {
+  if constexpr (HasScoreTable<Recurrence>) {
+    return detail::code_in(recurrence.score_table, y);
+  } else if constexpr (given<Input> && requires { recurrence.prepare_column(y); }) {
+    return recurrence.prepare_column(y);
+  } else {
+    static_assert(
+        !requires { &Recurrence::prepare_column; } &&
+            !(given<Input> && requires(Recurrence rule, Input copy) { rule.prepare_column(copy); }),
+        "prepare_column() must be a const function that takes an element of the columns() given to solve");
+    return y;
   }
 }
 

@@ -13,9 +13,9 @@ struct Rebound {
   static_assert(sizeof(Recurrence) == 0,
                 "narrow() needs a recurrence that is a template over its number type, given as Rule<int>");
 };
-template <template <class> class Rule, class Number>
-struct Rebound<Rule<int>, Number> {
-  using Type = Rule<Number>;
+template <template <class, class...> class Rule, class Number, class... More>
+struct Rebound<Rule<int, More...>, Number> {
+  using Type = Rule<Number, More...>;
 };
 
 /// No padding can hide a member of this type.

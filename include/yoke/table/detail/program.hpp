@@ -45,6 +45,9 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   using RowData =
       stdlib::conditional_t<Shape::transposed, Y,
                             decltype(detail::prepared(stdlib::declval<Recurrence>(), stdlib::declval<X>()))>;
+  using ColumnData = stdlib::conditional_t<Shape::transposed, X,
+                                           decltype(detail::prepared_column(stdlib::declval<Recurrence>(),
+                                                                            stdlib::declval<Y>()))>;
   using Output = typename ResultOf<Projection, Value>::Type;
   using Key = KeyOf<Recurrence, Rank>;
   /// The last cell, as the user gets it.
@@ -52,6 +55,9 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
 
   static constexpr bool banded = Banded, traced = Traced;
   static constexpr bool is_narrow = stdlib::is_same_v<X, Narrow>;
+  static constexpr bool has_score_table = HasScoreTable<Recurrence>;
+  /// Whether a batch's kernels look the scores up themselves, many at a time.
+  static constexpr bool has_profile = has_score_table && !Shape::transposed && Shape::reach_east == 0;
   static constexpr bool reads_above = Shape::reads_above;
   static constexpr int reach_west = Shape::reach_west, reach_east = Shape::reach_east;
   static constexpr int history = Shape::history;
@@ -144,11 +150,18 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
       return detail::prepared(recurrence, input);
     }
   }
-  YOKE_HD static ColumnInput column_input(const Table& table, Index column) {
+  YOKE_HD ColumnData column_data(const Table& table, Index column) const {
     if constexpr (given<ColumnInput>) {
-      return table.column_input.at<const ColumnInput>(0, column, column_step);
+      return column_data(table.column_input.at<const ColumnInput>(0, column, column_step));
     } else {
       return {};
+    }
+  }
+  YOKE_HD ColumnData column_data(const ColumnInput& input) const {
+    if constexpr (Shape::transposed) {
+      return input;
+    } else {
+      return detail::prepared_column(recurrence, input);
     }
   }
   YOKE_HD static CellInput cell_input(const Table& table, Index row, Index column) {
@@ -170,11 +183,13 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   }
 
   YOKE_HD Cell compute(const Cell& w, const Row& above, Index row, Index column, const RowData& x,
-                       const ColumnInput& y, const CellInput& c) const {
+                       const ColumnData& y, const CellInput& c) const {
     return compute(w, above, row, column, x, y, c, frame);
   }
-  YOKE_HD Cell compute(const Cell& w, const Row& above, Index row, Index column, const RowData& x,
-                       const ColumnInput& y, const CellInput& c, const Frame& own) const {
+  /// With a score table, `x` may be None, and `y` is then the score.
+  template <class RowValue, class ColumnValue>
+  YOKE_HD Cell compute(const Cell& w, const Row& above, Index row, Index column, const RowValue& x,
+                       const ColumnValue& y, const CellInput& c, const Frame& own) const {
     const typename Shape::Surroundings around{recurrence, w, above};
     const auto at = neighbours(around, row, column, own);
     const Value value = with_inputs(RuleCall<Recurrence, decltype(at)>{recurrence, at}, x, y, c);
@@ -201,13 +216,14 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   }
 
   /// Calls a function with the user's inputs, in the user's order.
-  template <class Function>
-  YOKE_HD auto with_inputs(const Function& function, const RowData& x, const ColumnInput& y,
+  template <class Function, class RowValue, class ColumnValue>
+  YOKE_HD auto with_inputs(const Function& function, const RowValue& x, const ColumnValue& y,
                            const CellInput& c) const {
     if constexpr (Shape::transposed) {
-      return detail::call_with_given<3>(function, detail::prepared(recurrence, y), x, c);
+      return with_prepared(function, detail::prepared(recurrence, y), detail::prepared_column(recurrence, x),
+                           c);
     } else {
-      return detail::call_with_given<3>(function, x, y, c);
+      return with_prepared(function, x, y, c);
     }
   }
 
@@ -220,6 +236,16 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   }
 
  private:
+  template <class Function, class RowValue, class ColumnValue>
+  YOKE_HD auto with_prepared(const Function& function, const RowValue& x, const ColumnValue& y,
+                             const CellInput& c) const {
+    if constexpr (has_score_table && given<RowValue>) {
+      return detail::call_with_given<2>(function, yoke::lookup(recurrence.score_table.scores, x + y), c);
+    } else {
+      return detail::call_with_given<3>(function, x, y, c);
+    }
+  }
+
   struct BorderValues {
     const Recurrence& rule;
     const Frame& own;

@@ -41,7 +41,7 @@ class FrontCells {
         neighbour<Offset::west, Inner>(place, at),
         P::row_of(south<Offset::north_west, Inner>(place, at), south<Offset::north, Inner>(place, at),
                   south<Offset::north_east, Inner>(place, at)),
-        at.row, at.column, program_.row_data(table_, at.row), P::column_input(table_, at.column),
+        at.row, at.column, program_.row_data(table_, at.row), program_.column_data(table_, at.column),
         P::cell_input(table_, at.row, at.column));
     store(place, cell);
     if (!Inner && at.row == fronts_.rows - 1) edge_[at.column] = program_.south(cell);
