@@ -27,7 +27,7 @@ void compare(Index count) {
     return Answers(seqan::begin(scores, seqan::Standard()), seqan::end(scores, seqan::Standard()));
   };
   race(reads.title(), reads.cells(), [&] { return scores_of(context, zipped(reads.a, reads.b)); },
-       {fmt::format("SeqAn, {}-bit vectors", 8 * SEQAN_SIZEOF_MAX_VECTOR), with_seqan});
+       {"SeqAn", with_seqan});
 }
 
 }  // namespace

@@ -122,7 +122,7 @@ class Bench final : public Command {
     arguments.some_of("JOBS", names_, names, "All of them by default");
     arguments.optional("--size", size_,
                        "SIDE or ROWSxCOLUMNS, or several with commas; each job has a default");
-    arguments.positive("--pairs", pairs_, "In a batch; by default enough for 2^28 cells");
+    arguments.positive("--pairs", pairs_, "In a batch; by default enough for 2^28 cells", 1 << 26);
     arguments.positive("--runs", runs_, "Timed runs, after a warm-up; 5 by default");
     arguments.one_of("--memory", memory_, {"page-locked", "pageable", "gpu"},
                      "Where the inputs and outputs lie");

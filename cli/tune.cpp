@@ -48,9 +48,10 @@ struct Job {
   TunedJob (*make)(Index side);
   Pattern pattern;
   Index largest;  // side, as a multiple of --size
+  Index cell_rows = 1;
 };
 
-constexpr std::array jobs{Job{"distance", distance_job, Pattern::anti_diagonal, 64},
+constexpr std::array jobs{Job{"distance", distance_job, Pattern::anti_diagonal, 256, 32},
                           Job{"dither", dither_job, Pattern::knight_move, 4},
                           Job{"path", path_job, Pattern::horizontal_two_sided, 4}};
 
@@ -81,7 +82,8 @@ class Tune final : public Command {
       time_sizes(session, context.for_part(start, middle), job);
       if (!tunes_all) continue;
       show(session, job,
-           tune_fronts(context.for_part(middle, start + part), job.pattern, side_, side_, job.make(side_)));
+           tune_fronts(context.for_part(middle, start + part), job.pattern,
+                       detail::divide_up(side_, job.cell_rows), side_, job.make(side_)));
     }
 
     const std::string path = save_profile(context);

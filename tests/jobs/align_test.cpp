@@ -40,7 +40,8 @@ class Alignments : public OnEachBackEnd {
       row.reserve(b.size());
       for (std::size_t j = 0; j < b.size(); ++j) row.emplace_back(j, plain_alignment(a[i], b[j], options));
       if (options.top)
-        std::ranges::stable_sort(row, std::greater(), [](const auto& entry) { return entry.second.score; });
+        std::ranges::sort(row, {},
+                          [](const auto& entry) { return std::pair(-entry.second.score, entry.first); });
       for (const auto& [j, alignment] : row | std::views::take(options.top.value_or(std::ssize(row))))
         results.expect(i, j, alignment);
     }
@@ -49,8 +50,8 @@ class Alignments : public OnEachBackEnd {
 
   // Fronts take one pair at a time.
   std::vector<std::string> many(std::string (*make)(Index, unsigned)) const {
-    std::vector<std::string> list;
-    for (unsigned k = 0; k < (GetParam().fronts ? 3U : 131U); ++k) list.push_back(make(k * 7 % 90, k));
+    std::vector<std::string> list(GetParam().fronts ? 3 : 131);
+    for (unsigned k = 0; k < list.size(); ++k) list[k] = make(k * 7 % 90, k);
     return list;
   }
 };
@@ -86,6 +87,9 @@ TEST_P(Alignments, ScoresOfEverySize) {
                                  Scoring{10'001, 20'000, 30'000, 1}, Scoring{most, most, most, most}}) {
     for (const AlignMode mode : modes) expect_plain(a, b, {mode, scoring});
   }
+  for (const int open : {0, 2, 3, 115, 116})  // either side of what a table can hold beside BLOSUM62
+    expect_plain(protein(90, 1), edited(protein(90, 1), 4, 2),
+                 {AlignMode::local, {0, 0, open, 1, blosum().matrix}});
   const SubstitutionMatrix lopsided{U"ACGT",
                                     {500, -1, -2, -3, -40, 5, 6, -7, 1, -9, 300, -2, -300, 4, -4, 9}};
   for (const AlignMode mode : modes) expect_plain(a, b, {mode, {.matrix = lopsided}});

@@ -39,7 +39,7 @@ class Distances : public OnEachBackEnd {
 YOKE_ON_EACH_BACK_END(Distances);
 
 TEST_P(Distances, KnownAnswers) {
-  const auto of = [&](auto a, auto b, const DistanceOptions& options) {
+  const auto of = [&](const auto& a, const auto& b, const DistanceOptions& options) {
     return shown(distance(context(), a, b, options));
   };
   EXPECT_EQ(of("kitten"sv, "sitting"sv, {.cigar = true}), "3 0 0-7 1X3=1X1=1D");

@@ -44,7 +44,8 @@ class Warpings : public OnEachBackEnd {
       row.reserve(b.size());
       for (std::size_t j = 0; j < b.size(); ++j) row.emplace_back(j, expected_of(a[i], b[j], options));
       if (options.top)
-        std::ranges::stable_sort(row, {}, [](const auto& entry) { return entry.second.distance; });
+        std::ranges::sort(row, {},
+                          [](const auto& entry) { return std::pair(entry.second.distance, entry.first); });
       for (const auto& [j, found] : row | std::views::take(options.top.value_or(std::ssize(row))))
         results.expect(i, j, found);
     }

@@ -61,6 +61,20 @@ struct Widened {
   YOKE_HD std::int16_t operator()(std::uint8_t cell) const { return std::int16_t(-cell); }
 };
 
+// Both inputs are prepared, in ranges or in a sweep by columns.
+template <Offset... Offsets>
+struct Prepared {
+  using Cell = int;
+  using Reads = yoke::Reads<Offsets...>;
+
+  YOKE_HD int prepare(std::uint8_t x) const { return 3 * x; }
+  YOKE_HD int prepare_column(std::uint8_t y) const { return 1000 - y; }
+  YOKE_HD Cell border(Index i, Index j) const { return int(i - j); }
+  YOKE_HD Cell operator()(const auto& at, int x, int y) const {
+    return ((at.template get<Offsets>() + ...) + x * y) % 9973;
+  }
+};
+
 // The rule divides by its inputs and looks up its place, so it must be given only real ones.
 struct Strict {
   using Cell = int;
@@ -202,6 +216,18 @@ TEST_P(Cells, TheRuleIsGivenOnlyRealInputsAndPlaces) {
   const PlainTable plain(rule, {125, 128},
                          [&](const auto& at, std::size_t i, std::size_t j) { return rule(at, x[i], y[j]); });
   EXPECT_EQ(solve(context(), rule, rows(x), columns(y)).last, plain.last());
+}
+
+TEST_P(Cells, BothInputsArePrepared) {
+  const auto x = random_values<std::uint8_t>(125, 1, 0, 255), y = random_values<std::uint8_t>(300, 2, 0, 255);
+  const auto check = [&](const auto& rule) {
+    const PlainTable plain(rule, {125, 300}, [&](const auto& at, std::size_t i, std::size_t j) {
+      return rule(at, rule.prepare(x[i]), rule.prepare_column(y[j]));
+    });
+    EXPECT_EQ(solve(context(), rule, rows(x), columns(y)).last, plain.last());
+  };
+  check(Prepared<north_west, north>{});
+  check(Prepared<north, south_west>{});
 }
 
 TEST_P(Cells, BesideTheTableTheRuleIsGivenOnlyCellsAndBordersAndInputsThatMatch) {

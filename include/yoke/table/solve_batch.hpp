@@ -63,7 +63,6 @@ Batch make_batch(const typename F::P& program, std::optional<Index> radius) {
   }
   Batch batch;
   batch.table = &kernels_of<P>();
-  batch.has_profile = P::has_profile;
   batch.radius = radius;
   batch.record_bytes = sizeof(typename F::Result);
   batch.programs = programs;

@@ -29,7 +29,8 @@ class AlignJob {
     if (!scheme_.has_batch()) return second.alone(context);
     return second.after<int>(
         context, scheme_.batch(), lists_.lists(), [this](PairAlignment& result, int number) {
-          result.score = scheme_.score_of(number, members_.a().size(result.a), members_.b().size(result.b));
+          result.score =
+              scheme_.batch_score_of(number, members_.a().size(result.a), members_.b().size(result.b));
           return true;
         });
   }
@@ -43,7 +44,7 @@ class AlignJob {
     const auto pass_on = [&](Pair pair, int number) {
       result.a = pair.a;
       result.b = pair.b;
-      result.score = scheme_.score_of(number, members_.a().size(pair.a), members_.b().size(pair.b));
+      result.score = scheme_.batch_score_of(number, members_.a().size(pair.a), members_.b().size(pair.b));
       sink(result);
     };
     return score_pairs<int>(context, scheme_.batch(), lists_.lists(), pass_on,

@@ -42,6 +42,12 @@ class GlobalTable final : public SlabTable {
     return line;
   }
 
+  Index solve_whole(const Context& context) override {
+    int number = 0;
+    report += run_whole(context, scheme_.batch(), {x_, y_, shape.rows, shape.columns, nullptr}, how_, number);
+    return cost_of(number, shape.rows, shape.columns);
+  }
+
  private:
   const Scheme& scheme_;
   const std::uint8_t *x_, *y_;

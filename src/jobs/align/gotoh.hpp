@@ -149,6 +149,29 @@ struct LocalScore : AffineRule<N, Pairing> {
   }
 };
 
+/// The same in two additions fewer, where both kinds of gap cost alike, and the table can hold each score
+/// plus `first`. A cell has its best score less `first`, and so has `most`.
+template <class N>
+struct QuickLocalScore {
+  using Reads = yoke::Reads<west, north_west, north>;
+  using South = typename LocalScore<N, ByTable>::South;
+  using Cell = typename LocalScore<N, ByTable>::Cell;
+
+  ScoreTable score_table;
+  Magnitude magnitude;
+  int first, next;  ///< What the letters of a gap cost.
+
+  YOKE_HD Index bound(Index rows, Index columns) const { return magnitude.of(rows, columns); }
+  YOKE_HD Cell border(Index /*i*/, Index /*j*/) const { return {-first, -first, -first, -first}; }
+  YOKE_HD South south(const Cell& cell) const { return {cell.most, cell.best, cell.down}; }
+  YOKE_HD Cell operator()(const auto& at, N entry) const {
+    const N down = yoke::max(at.north().best, at.north().down - next);
+    const N across = yoke::max(at.west().best, at.west().across - N(next), N(0));
+    const N best = yoke::max(at.north_west().best + entry, across, down) - N(first);
+    return {yoke::max(at.west().most, at.north().most, best), best, down, across};
+  }
+};
+
 template <class N, class Pairing>
 struct TracedAlignment : AffineRule<N, Pairing> {
   static constexpr N never = lowest<N> / 2;
@@ -172,17 +195,17 @@ struct TracedAlignment : AffineRule<N, Pairing> {
     return {best, best - gaps.open(), best - gaps.open()};
   }
   YOKE_HD South south(const Cell& cell) const { return {cell.best, cell.down}; }
-  YOKE_HD Cell operator()(const auto& at, N x, N y) const {
+  YOKE_HD Cell operator()(const auto& at, auto... letters) const {
     const N down = yoke::max(at.north().down - gaps.next_down, at.north().best - gaps.first_down);
     const N across = yoke::max(at.west().across - gaps.next_across, at.west().best - gaps.first_across);
-    return {yoke::max(this->paired(at.north_west().best, x, y), floor, across, down), down, across};
+    return {yoke::max(this->paired(at.north_west().best, letters...), floor, across, down), down, across};
   }
 
   // Going back, letters are paired and gaps closed as soon as can be, which leaves the gaps leftmost.
-  Origin origin(const auto& at, const Cell& cell, int part, N x, N y) const {
+  Origin origin(const auto& at, const Cell& cell, int part, auto... letters) const {
     if (part == any) {
       if (cell.best == floor) return path_start;
-      if (cell.best == this->paired(at.north_west().best, x, y)) return came_from(north_west);
+      if (cell.best == this->paired(at.north_west().best, letters...)) return came_from(north_west);
       part = cell.best == cell.down ? in_down : in_across;
     }
     if (part == in_down)

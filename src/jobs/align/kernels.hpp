@@ -12,6 +12,7 @@ Batch compile(const GlobalScore<int, ByEquality>& rule);
 Batch compile(const GlobalScore<int, ByTable>& rule);
 Batch compile(const LocalScore<int, ByEquality>& rule);
 Batch compile(const LocalScore<int, ByTable>& rule);
+Batch compile(const QuickLocalScore<int>& rule);
 
 struct Traced {
   Index score;
@@ -19,10 +20,12 @@ struct Traced {
   Report report;
 };
 
-/// To the last cell if the request has a band, and otherwise to the best one. The first takes bytes, and the
-/// second codes of 32 bits.
+/// To the last cell if the request has a band, and otherwise to the best one. The last takes codes of 32
+/// bits, and the others bytes.
 Traced trace(const Context& context, const TracedAlignment<int, ByEquality>& rule,
              const TracedRequest& request);
-Traced trace(const Context& context, const TracedAlignment<Index, ByAnything>& rule, TracedRequest request);
+Traced trace(const Context& context, const TracedAlignment<int, ByTable>& rule, const TracedRequest& request);
+Traced trace(const Context& context, const TracedAlignment<Index, ByAnything>& rule,
+             const TracedRequest& request);
 
 }  // namespace yoke::detail

@@ -156,7 +156,7 @@ CostResult cost_by_row_scan(const Context& context, View<const Byte> a, View<con
 
   Graph graph;
   std::vector<Temporary<int>> states;
-  std::vector<std::pair<bool, Index>> cells;  // of each task, and whether it is the GPU's
+  std::vector<Index> cells;  // of each task
   for (std::size_t p = 0; p + 1 < cuts.size(); ++p)
     states.push_back(graph.temporary<int>(Panel::state_size(cuts[p + 1] - cuts[p])));
   std::vector<RowEnd> last;
@@ -192,17 +192,16 @@ CostResult cost_by_row_scan(const Context& context, View<const Byte> a, View<con
                      left ? reads_all(*left) : reads_all(View<const RowEnd>()),
                      is_end ? writes_all(last) : writes_all(right)),
                 bodies);
-      cells.emplace_back(is_on_gpu, rows * (cuts[p + 1] - cuts[p]));
+      cells.push_back(rows * (cuts[p + 1] - cuts[p]));
       left = right;
     }
   }
 
-  Report report = graph.run(context.on(device)).report;
+  auto [tasks, report] = graph.run(context.on(device));
   for (DeviceReport& part : report.devices) {
-    Index sum = 0;
-    for (const auto& [is_on_gpu, count] : cells)
-      sum += is_on_gpu == (part.kind != DeviceKind::cpu) ? count : 0;
-    part.work = sum;
+    part.work = 0;
+    for (std::size_t k = 0; k < tasks.size(); ++k)
+      part.work += tasks[k].kind == part.kind && tasks[k].index == part.index ? cells[k] : 0;
   }
   if (context.device() == Device::automatic)
     report.reason = device == Device::gpu ? "the rows are long" : "the rows are short, or there is no GPU";

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "jobs/align/small_table.hpp"
+#include "runtime/runtime.hpp"
+
 namespace yoke {
 namespace {
 
@@ -25,6 +28,7 @@ namespace {
 
 constexpr Index most_32_bit_magnitude = Index{1} << 29;
 constexpr Index cells_worth_a_scan = 1000;  // for each letter
+constexpr Index most_kept_cells = Index{1} << 18;
 constexpr auto absent = std::u32string::npos;
 
 void check(const SubstitutionMatrix& matrix) {
@@ -48,6 +52,23 @@ std::size_t place_in(const SubstitutionMatrix& matrix, std::uint64_t letter) {
   if (letter > highest<std::uint32_t>) return absent;
   const std::size_t place = matrix.letters.find(static_cast<char32_t>(letter));
   return place == absent && letter >= 'a' && letter <= 'z' ? place_in(matrix, letter - 'a' + 'A') : place;
+}
+
+template <class Pairing>
+Traced trace_bytes(const Context& context, const TracedAlignment<int, Pairing>& rule,
+                   const TracedRequest& request) {
+  const Index reach =
+      std::abs(request.rows - request.columns) + 2 * request.radius.value_or(request.columns) + 1;
+  const Index cells = request.rows * std::min(request.columns, reach);
+  const bool is_forced = context.device() == Device::gpu || context.device() == Device::hybrid;
+  if (is_forced || cells > most_kept_cells) return trace(context, rule, request);
+  Traced traced = SmallTable(rule, request).trace();
+  traced.report = {Device::cpu,
+                   context.device() == Device::cpu ? "it was asked for" : "the table is small",
+                   0,
+                   {context.runtime().empty_report(Location::host())}};
+  traced.report.devices.front().work = cells;
+  return traced;
 }
 
 }  // namespace
@@ -74,6 +95,8 @@ Scheme::Scheme(const Context& context, const AlignOptions& options, OwnedLists& 
                                             high_ - low_ <= ScoreTable::most_score);
   has_batch_ = fits_table && members.a().element_bytes == 1 &&
                magnitude().of(members.longest_a(), members.longest_b()) <= most_32_bit_magnitude;
+  is_quick_ = mode_ == AlignMode::local && uses_matrix_ && low_ + open_ + extend_ >= 0 &&
+              high_ + open_ + extend_ <= ScoreTable::most_score;
   if (!has_batch_) lists.bring_to_host(context);
 }
 
@@ -148,18 +171,24 @@ ByEquality Scheme::by_equality(Index more) const {
 }
 
 ByTable Scheme::by_table(Index more) const {
-  ByTable made{static_cast<int>(low_ + bonus_ + more), {}};
+  return {static_cast<int>(low_ + bonus_ + more), table_from(low_)};
+}
+
+ScoreTable Scheme::table_from(Index least) const {
+  ScoreTable table;
   for (std::size_t code = 0; code < place_.size(); ++code)
-    made.score_table.code_of[code] = static_cast<std::uint8_t>(place_[code]);
+    table.code_of[code] = static_cast<std::uint8_t>(place_[code]);
   const std::size_t size = matrix_->letters.size();
   for (std::size_t k = 0; k < matrix_->scores.size(); ++k)
-    made.score_table.scores[k / size * ScoreTable::stride + k % size] =
-        static_cast<std::uint8_t>(matrix_->scores[k] - low_);
-  return made;
+    table.scores[k / size * ScoreTable::stride + k % size] =
+        static_cast<std::uint8_t>(matrix_->scores[k] - least);
+  return table;
 }
 
 Batch Scheme::batch() const {
   if (mode_ == AlignMode::global) return global_batch(0, static_cast<int>(-open_));
+  if (const auto first = static_cast<int>(open_ + extend_); is_quick_)
+    return compile(QuickLocalScore<int>{table_from(-first), magnitude(), first, static_cast<int>(extend_)});
   return uses_matrix_ ? compile(LocalScore<int, ByTable>{{by_table()}, magnitude(), gaps<int>()})
                       : compile(LocalScore<int, ByEquality>{{by_equality()}, magnitude(), gaps<int>()});
 }
@@ -173,9 +202,13 @@ Batch Scheme::global_batch(int corner, int side) const {
 
 Traced Scheme::trace(const Context& context, const TracedRequest& request, Index letter_bytes) const {
   const bool is_local = mode_ == AlignMode::local;
-  if (has_batch_ && !uses_matrix_) {
-    using Rule = TracedAlignment<int, ByEquality>;
-    return detail::trace(context, Rule{{by_equality()}, gaps<int>(), is_local ? 0 : Rule::never}, request);
+  if (has_batch_) {
+    const int floor = is_local ? 0 : TracedAlignment<int, ByTable>::never;
+    return uses_matrix_
+               ? trace_bytes(context, TracedAlignment<int, ByTable>{{by_table()}, gaps<int>(), floor},
+                             request)
+               : trace_bytes(context, TracedAlignment<int, ByEquality>{{by_equality()}, gaps<int>(), floor},
+                             request);
   }
   using Rule = TracedAlignment<Index, ByAnything>;
   Rule rule{{{high_ + bonus_, uses_matrix_ ? bonus_ : low_ + bonus_, 0, {}}},

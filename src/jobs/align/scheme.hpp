@@ -25,6 +25,10 @@ class Scheme {
   /// From a rule's number to the score, and back.
   Index score_of(Index number, Index rows, Index columns) const { return number - shift(rows, columns); }
   Index number_of(Index score, Index rows, Index columns) const { return score + shift(rows, columns); }
+  /// The same from the batch's number.
+  Index batch_score_of(int number, Index rows, Index columns) const {
+    return score_of(number, rows, columns) + (is_quick_ ? open_ + extend_ : 0);
+  }
   /// In the global rule: the most that two letters add, and what a gap takes.
   Index most_gain() const { return std::max<Index>(high_ + bonus_, 0); }
   Index open() const { return open_; }
@@ -62,6 +66,7 @@ class Scheme {
   }
   Magnitude magnitude() const;
   ByEquality by_equality(Index more = 0) const;
+  ScoreTable table_from(Index least) const;
   ByTable by_table(Index more = 0) const;
 
   AlignMode mode_;
@@ -72,6 +77,7 @@ class Scheme {
   std::vector<std::uint32_t> place_;  // of each code in the matrix
   std::vector<bool> is_known_;
   bool uses_matrix_ = false, has_batch_ = false;
+  bool is_quick_ = false;  // whether the batch has QuickLocalScore
 };
 
 }  // namespace yoke::detail

@@ -73,26 +73,13 @@ class DistanceJob {
     const auto [rows, columns] = std::pair(table.shape.rows, table.shape.columns);
     if (options_.search && columns > 2 * window_letters && rows > 0 && rows <= most_windowed_rows)
       return search_in_windows(context, pair, found);
-    if (options_.search || rows == 0 || columns == 0)
-      return solve_part(context, pair, {0, columns}, is_alone, found);
-    const std::optional<Index> distance = least_cost(context, table, options_.max_distance);
-    found.score = static_cast<int>(distance ? *distance : *options_.max_distance + 1) + lacking(pair.a);
+    if (options_.search || rows == 0 || columns == 0) {
+      found = table.solve_from(context, 0);
+    } else {
+      const std::optional<Index> distance = least_cost(context, table, options_.max_distance);
+      found.score = static_cast<int>(distance ? *distance : *options_.max_distance + 1) + lacking(pair.a);
+    }
     return std::move(table.report);
-  }
-
-  Report solve_part(const Context& context, Pair pair, Span columns, bool is_alone, Nearest& found) const {
-    const Batch& batch = lists_.kernels().batch;
-    std::vector<Nearest> record(static_cast<std::size_t>(batch.record_bytes) / sizeof(Nearest) + 1);
-    const Member member{lists_.word(pair.a, 0), text(pair, columns.first),
-                        divide_up(members_.a().size(pair.a), word_rows), columns.size(), record.data()};
-    Report report =
-        batch.solve_single(context, member, {Location::host(), lists_.lists().b.location, is_alone, 0});
-    found = record.front();
-    return report;
-  }
-
-  const void* text(Pair pair, Index first) const {
-    return static_cast<const char*>(members_.b().data(pair.b)) + first * members_.b().element_bytes;
   }
 
   // The nearest part is at most twice as long as the pattern, so some window holds all of it.
@@ -111,7 +98,7 @@ class DistanceJob {
                              {},
                              words,
                              words},
-                            {text(pair, 0),
+                            {members_.b().data(pair.b),
                              columns,
                              members_.b().element_bytes,
                              Location::host(),
@@ -128,9 +115,8 @@ class DistanceJob {
     Report report =
         score_pairs<Nearest>(context, lists_.kernels().batch, windows,
                              [&](Pair window, const Nearest& part) { offer(window.b * step, part); });
-    Nearest tail{};
-    solve_part(context.on(Device::cpu).unobserved(), pair, {count * step, columns}, true, tail);
-    offer(count * step, tail);
+    offer(count * step,
+          WordTable(lists_, pair, true).solve_from(context.on(Device::cpu).unobserved(), count * step));
     return report;
   }
 

@@ -4,7 +4,7 @@
 #include "jobs/pairs/traced.hpp"
 #include "yoke/table/solve_batch.hpp"
 
-namespace yoke::detail {
+namespace yoke::detail {  // NOLINT(modernize-concat-nested-namespaces): the inner one is inline
 inline namespace YOKE_COMPILED {
 
 enum class BatchForm { plain, banded, narrow };

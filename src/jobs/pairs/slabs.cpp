@@ -12,7 +12,7 @@ constexpr double estimate_margin = 1.1;
 
 // A GPU takes as long for a low slab as for one that fills it.
 constexpr Index fewest_gpu_cells = Index{1} << 31;
-constexpr Index sample_rows = 8192, least_gpu_rows = 32768;
+constexpr Index sample_rows = 8192, least_gpu_rows = 65536;  // the second counts the engine's cells
 
 Index diagonal_of(const Goal& goal) { return goal.column - goal.row; }
 
@@ -38,9 +38,14 @@ class Doubling {
     for (Index excess = shape_.gap * first_width;;) {
       const Goal goal{shape_.rows, shape_.columns, std::min(floor_ + excess, most)};
       const bool is_on_gpu = uses_gpu(goal);
-      const Line line = pass(goal, is_on_gpu, excess == shape_.gap * first_width);
+      const Index height = height_for(goal, is_on_gpu);
+      const bool starts_with_sample =
+          is_on_gpu && excess == shape_.gap * first_width && goal.row > 8 * sample_rows;
+      if (!starts_with_sample && height >= goal.row)
+        return within(table_.solve_whole(context_.for_part(done_, 1)), most);
+      const Line line = pass(goal, starts_with_sample ? sample_rows : height, height);
       const bool has_end = line.row == goal.row && line.last() == goal.column;
-      if (has_end && (line.costs.back() <= goal.limit || is_whole_)) return within(line.costs.back(), most);
+      if (has_end && line.costs.back() <= goal.limit) return line.costs.back();
       if (goal.limit == most) return std::nullopt;
       const Index ceiling = std::max(most_growth * excess, shape_.gap * shape_.least_height);
       const Index hope = has_end ? line.costs.back() - floor_ : std::max(2 * excess, estimate(line, goal));
@@ -69,18 +74,18 @@ class Doubling {
         std::min(static_cast<double>(least - floor_) * scale, static_cast<double>(most_limit)));
   }
 
+  Index height_for(const Goal& goal, bool is_on_gpu) const {
+    if (is_on_gpu) return std::max(4 * width_of(goal), least_gpu_rows * shape_.cell_rows);
+    return round_up(1 + width_of(goal) / (context_.threads() > 1 ? 2 : 8), shape_.least_height);
+  }
+
   // Returns the row at which it ends, or at which nothing is left within the limit.
-  Line pass(const Goal& goal, bool is_on_gpu, bool is_first) {
-    const Index height =
-        is_on_gpu ? std::max(4 * width_of(goal), least_gpu_rows)
-                  : round_up(1 + width_of(goal) / (context_.threads() > 1 ? 2 : 8), shape_.least_height);
+  Line pass(const Goal& goal, Index first_height, Index height) {
     Line line;
     while (line.row < goal.row) {
-      const bool is_sample = is_on_gpu && is_first && line.row == 0 && goal.row > least_gpu_rows;
-      const Index end = end_of_slab(table_, line, goal, is_sample ? sample_rows : height);
+      const Index end = end_of_slab(table_, line, goal, line.row == 0 ? first_height : height);
       const Span columns = needed_columns(table_, line, goal, end);
       if (columns.empty()) break;
-      is_whole_ = line.row == 0 && end == goal.row && columns.size() > goal.column;
       const double from = done_;
       done_ = std::max(done_, static_cast<double>(end) / static_cast<double>(goal.row));
       line = table_.advance(context_.for_part(from, done_), line, end, columns.first, columns.end - 1);
@@ -92,17 +97,15 @@ class Doubling {
   SlabTable& table_;
   const SlabTable::Shape shape_;
   const Index floor_;  // what the difference in length costs
-  bool is_whole_ = false;
   double done_ = 0;
 };
 
 }  // namespace
 
 std::optional<Index> least_cost(const Context& context, SlabTable& table, std::optional<Index> most) {
-  const auto [rows, columns, gap, cell_rows, least_height] = table.shape;
-  if (gap > 0 && context.schedule() == Schedule::strips)
+  if (table.shape.gap > 0 && context.schedule() == Schedule::strips)
     return Doubling(context, table).run(most.value_or(2 * most_limit));
-  const Index cost = table.advance(context, {}, rows, 0, columns).costs.back();
+  const Index cost = table.solve_whole(context);
   return cost <= most.value_or(cost) ? std::optional(cost) : std::nullopt;
 }
 

@@ -45,6 +45,9 @@ class SlabTable {
   /// Computes the slab below `top`, between two columns. The first is its left border, and is one of `top`'s.
   virtual Line advance(const Context& context, const Line& top, Index end_row, Index first, Index last) = 0;
 
+  /// The cost of the last cell, from the whole table.
+  virtual Index solve_whole(const Context& context) = 0;
+
   Shape shape;
   Report report;  ///< Of all slabs so far.
 };
@@ -61,6 +64,17 @@ std::vector<Line> lines_to(const Context& context, SlabTable& table, Line top, c
 
 /// The cells of `top` above a slab, with `beyond` where it has none.
 std::vector<int> cells_above(const Line& top, Index first, Index last, std::span<const int> beyond);
+
+/// Runs a batch's recurrence on a table, and gives the start of its last cell.
+template <class Number>
+Report run_whole(const Context& context, const Batch& batch, Member table, const Single& how,
+                 Number& number) {
+  std::vector<Number> record(static_cast<std::size_t>(batch.record_bytes) / sizeof(Number) + 1);
+  table.record = record.data();
+  Report report = batch.solve_single(context, table, how);
+  number = record.front();
+  return report;
+}
 
 /// Runs a batch's recurrence on a slab, and replaces the cells above it with its last row. At the top of the
 /// table, those are the recurrence's border.

@@ -18,13 +18,7 @@ constexpr Index strip_rows = 512;      // and so the columns that a strip sweeps
 constexpr Index strip_lag_cells = 96;  // what a strip loses in each direction
 
 // Sorted by rows, and each slab of those by columns, so that neighbours are alike in both.
-// For a profile, it is worth more to keep those with the same rows together.
-void bin(std::vector<Member>& members, int lanes, bool keeps_rows) {
-  if (keeps_rows) {
-    std::ranges::sort(members, {},
-                      [](const Member& member) { return std::tuple(member.rows, member.x, member.columns); });
-    return;
-  }
+void bin(std::vector<Member>& members, int lanes) {
   const auto size = [](const Member& member) { return std::tuple(member.rows, member.columns); };
   if (std::ranges::all_of(members,
                           [&](const Member& member) { return size(member) == size(members.front()); }))
@@ -54,13 +48,11 @@ bool is_worth_lanes(std::span<const Member> group, const Kernel& kernel, std::op
 }
 
 // Leaves in `members` those that it has not done.
-void run_in_lanes(const Context& context, const Batch& batch, const BatchPass& pass,
+void run_in_lanes(const Context& context, const BatchPass& pass, std::optional<Index> radius,
                   std::vector<Member>& members) {
-  const std::optional<Index> radius = batch.radius;
   const Kernel& kernel = pass.cpu[static_cast<std::size_t>(context.isa())];
   if (kernel.entry == nullptr || members.empty()) return;
-  bin(members, kernel.lanes,
-      batch.has_profile && batch.kind != PairOrder::Kind::zipped && batch.b.count >= kernel.lanes);
+  bin(members, kernel.lanes);
   Index longest = 0;
   for (const Member& member : members) longest = std::max({longest, member.rows, member.columns});
   const std::shared_ptr<void> room = allocate_host(longest * kernel.front_bytes);
@@ -99,8 +91,8 @@ void run_on_thread(const Context& context, const Batch& batch, const BatchTile& 
         member.rows > 0 && member.columns > 0 && std::max(member.rows, member.columns) <= most_lanes_side;
     suits_lanes ? members.push_back(member) : run_single(member);
   }
-  run_in_lanes(context, batch, batch.narrow, members);
-  run_in_lanes(context, batch, batch.wide, members);
+  run_in_lanes(context, batch.narrow, batch.radius, members);
+  run_in_lanes(context, batch.wide, batch.radius, members);
   for (const Member& member : members) run_single(member);
 }
 

@@ -55,7 +55,6 @@ struct Batch {
   BatchPass narrow, wide;
   PairOrder::Kind kind = PairOrder::Kind::zipped;
   RawList a, b;
-  bool has_profile = false;   ///< Whether tables that have the same rows are quicker side by side.
   std::optional<Span> items;  ///< If not all.
   std::optional<Index> radius;
   Index record_bytes = 0;

@@ -92,7 +92,7 @@ class LaneTables {
       best_key_[depth].set(lane, P::worst());
       best_row_[lane] = -1;
     }
-    for (int first = 0; first < most_columns_; first += BatchShape<P>::gathered) gather(first);
+    for (int column = 0; column < most_columns_; column += BatchShape<P>::gathered) gather(column);
     for (int column = 0; column < most_columns_; ++column) {
       YOKE_LANES
       for (int lane = 0; lane < lanes; ++lane)
@@ -124,13 +124,15 @@ class LaneTables {
   YOKE_INLINE Span start_rows(int first) {
     const Span all{0, most_columns_};
     const Span columns = P::banded ? diagonals_.shifted(first).widened(0, depth - 1).within(all) : all;
-    if constexpr (P::has_profile) {
-      x_.start([&](int lane, int r) { return column_data(tables_[lane].row_input(first + r)); });
-    } else {
-      YOKE_ROLLED
-      for (int lane = 0; lane < lanes; ++lane) {
-        for (int r = 0; r < depth; ++r)
-          x_[r].set(lane, program_.row_data(typename P::RowInput(tables_[lane].row_input(first + r))));
+    YOKE_ROLLED
+    for (int lane = 0; lane < lanes; ++lane) {
+      const auto row_data = [&](int r) {
+        return program_.row_data(typename P::RowInput(tables_[lane].row_input(first + r)));
+      };
+      if constexpr (P::has_profile) {
+        x_.start(program_, lane, row_data);
+      } else {
+        for (int r = 0; r < depth; ++r) x_[r].set(lane, row_data(r));
       }
     }
     YOKE_ROLLED
@@ -171,7 +173,7 @@ class LaneTables {
 
   YOKE_INLINE void step(int first_row, int column) {
     Column& here = columns_[column];
-    if constexpr (P::has_profile) x_.look_up(program_.recurrence.score_table, here.y);
+    if constexpr (P::has_profile) x_.look_up(program_, here.y);
     YOKE_LANES
     for (int lane = 0; lane < lanes; ++lane) {
       const Frame own = frame(lane);
@@ -188,7 +190,7 @@ class LaneTables {
         const Cell before = west_[r + 1].get(lane);
         Cell cell;
         if constexpr (P::has_profile) {
-          cell = program_.compute(before, above, row, at, None{}, x_.get(r, lane), None{}, own);
+          cell = program_.compute(before, above, row, at, None{}, x_.score(r, lane), None{}, own);
         } else {
           cell = program_.compute(before, above, row, at, x_[r].get(lane), here.y.get(lane), None{}, own);
         }
@@ -224,8 +226,7 @@ class LaneTables {
 
   Lanes<Cell, lanes> west_[1 + depth];  // the first is the border above them
   Lanes<South, lanes> corner_;
-  std::conditional_t<P::has_profile, LaneScores<typename P::RowData, lanes, depth>,
-                     Lanes<typename P::RowData, lanes>[depth]>
+  std::conditional_t<P::has_profile, BatchProfile<P, lanes, depth>, Lanes<typename P::RowData, lanes>[depth]>
       x_;
   Lanes<Key, lanes> best_key_[depth + 1];  // of each row, and then of all before them
   alignas(cache_line) Count best_column_[depth + 1][lanes]{};

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "yoke/table/cpu/lanes.hpp"
+#include "yoke/table/cpu/profile.hpp"
 #include "yoke/table/cpu/tuning.hpp"
 #include "yoke/table/cpu/turned.hpp"
 
@@ -75,7 +76,7 @@ class Strip {
   /// What the rule gets, beside the neighbours.
   struct Arguments {
     Index row, column;
-    typename P::RowData x;
+    std::conditional_t<P::has_profile, None, typename P::RowData> x;  // with a profile, y is the score
     typename P::ColumnData y;
     typename P::CellInput input;
   };
@@ -123,7 +124,11 @@ class Strip {
   YOKE_INLINE void load_rows() {
     const int count = padded_rows();
     for (int q = 0; q < count; ++q) {
-      x_[q % depth].set(q / depth, program_.row_data(table_, row_of(q)));
+      if constexpr (!P::has_profile) {
+        x_[q % depth].set(q / depth, program_.row_data(table_, row_of(q)));
+      } else if (q % depth == 0) {
+        x_.start(program_, q / depth, [&](int r) { return program_.row_data(table_, row_of(q + r)); });
+      }
       if constexpr (lean != 0) {
         for (int e = 0; e < lean; ++e) east_[e][q % depth].set(q / depth, east_border(row_of(q), e));
       }
@@ -237,6 +242,7 @@ class Strip {
   YOKE_INLINE void step(Index t, int k, int age) {
     const auto [start, stop] = columns_;
     if (row_count_ == height && column_of(t, lanes - 1, depth - 1) >= start && column_of(t, 0, 0) < stop) {
+      look_up(k, 0, lanes);
       YOKE_LANES
       for (int lane = 0; lane < lanes; ++lane) whole_lane(t, k, age, lane);
       return;
@@ -252,6 +258,7 @@ class Strip {
       const bool at_side = t >= stop || column_of(t, end - 1, depth - 1) < start;
       if (at_side && end - first > StripShape<P>::scalar_lanes) return step_in_groups(t, k, age, first, end);
     }
+    look_up(k, first, end);
     const int first_whole = std::min(reached(0, stop), end);
     const int end_whole = std::max(first_whole, std::min(reached(depth - 1, start), row_count_ / depth));
     YOKE_LANES
@@ -260,6 +267,11 @@ class Strip {
       if (lane == first_whole) lane = end_whole;
       if (lane < end) broken_lane(t, k, age, lane);
     }
+  }
+
+  YOKE_INLINE void look_up([[maybe_unused]] int k, [[maybe_unused]] int first, [[maybe_unused]] int end) {
+    if constexpr (P::has_profile)
+      x_.look_up(first, end, [&](int lane) { return y_[0].get(slot_of(k, lane)); });
   }
 
   // A leaning strip takes long to enter and to leave the table, and a small table has no other steps. So
@@ -343,9 +355,14 @@ class Strip {
   }
 
   YOKE_INLINE Arguments arguments(Index first_row, Index t, int k, int lane, int r) const {
-    const auto y =
-        lean != 0 ? y_[lean != 0 ? k + lean * (depth - 1 - r) : 0].get(lane) : y_[0].get(slot_of(k, lane));
-    return {first_row + lane * depth + r, column_of(t, lane, r), x_[r].get(lane), y, input_.get(k, r, lane)};
+    const Index row = first_row + lane * depth + r;
+    if constexpr (P::has_profile) {
+      return {row, column_of(t, lane, r), {}, x_.score(r, lane), input_.get(k, r, lane)};
+    } else {
+      const auto y =
+          lean != 0 ? y_[lean != 0 ? k + lean * (depth - 1 - r) : 0].get(lane) : y_[0].get(slot_of(k, lane));
+      return {row, column_of(t, lane, r), x_[r].get(lane), y, input_.get(k, r, lane)};
+    }
   }
 
   YOKE_INLINE Cell compute(const Row& above, Index t, int k, int age, int lane, int r) {
@@ -355,8 +372,8 @@ class Strip {
   // A cell that is not `live` is not ranked, and its output is never stored.
   YOKE_INLINE Cell compute(const Row& above, const Arguments& at, int k, int age, int lane, int r,
                            bool live) {
-    const Cell cell =
-        program_.compute(front_.west[r].get(lane), above, at.row, at.column, at.x, at.y, at.input);
+    const Cell cell = program_.compute(front_.west[r].get(lane), above, at.row, at.column, at.x, at.y,
+                                       at.input, program_.frame);
     if constexpr (given<typename P::Output>) output_.set(k, r, lane, program_.project(cell));
     if constexpr (given<typename P::Key>) {
       const auto key = program_.key(cell, at.row, at.column);
@@ -396,7 +413,8 @@ class Strip {
   Lanes<std::conditional_t<lean != 0, Cell, None>, lanes> east_[std::max(lean, 1)]
                                                                [depth];  // the right border
   Lanes<South, chunk + lanes> window_;
-  Lanes<typename P::RowData, lanes> x_[depth];
+  std::conditional_t<P::has_profile, LaneProfile<P, lanes, depth>, Lanes<typename P::RowData, lanes>[depth]>
+      x_;
   // Without a lean, the column inputs slide with the window. With one, they have a line for each step.
   Lanes<typename P::ColumnData, lean != 0 ? lanes : chunk + lanes> y_[lean != 0 ? chunk + lean * depth : 1];
   Turned<typename P::CellInput, chunk, depth, lanes> input_;

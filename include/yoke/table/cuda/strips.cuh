@@ -123,7 +123,7 @@ class Strip {
   // lane. `Marking`: some rows may meet a column of checkpoints.
   template <bool AtSide, bool Ragged, bool Marking>
   YOKE_DEVICE void advance(int t) {
-    constexpr int group = (AtSide || Marking) && Depth > 2 ? 2 : StripShapes<P>::group;
+    constexpr int group = (AtSide || Marking) && Depth > 2 ? 2 : StripShape<P, Depth>::group;
     if constexpr (Marking) mark_column_ = place_.mark_near(t, table_.marks);
     const unsigned last_row = place_.rows - 1;
 #pragma unroll 1

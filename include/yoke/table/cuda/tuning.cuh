@@ -22,10 +22,9 @@ struct StripShapes {
                                    : row_words <= 20   ? 4
                                                        : 2;
   static constexpr int middle_rows = most_rows < 4 ? most_rows : most_rows / 2;
-  static constexpr int fewest_rows = most_rows < 4 ? most_rows : most_rows < 16 ? most_rows / 4 : 4;
-
-  /// Steps done together, with their loads before them and their stores after, off the chain of cells.
-  static constexpr int group = row_words <= 4 && P::cell_traffic <= 8 ? 8 : 2;
+  static constexpr int fewest_rows = most_rows < 4    ? most_rows
+                                     : most_rows < 16 ? (row_words > 6 ? 1 : most_rows / 4)
+                                                      : 4;
 };
 
 template <class P, int Rows>
@@ -35,6 +34,12 @@ struct StripShape {
   /// turns.
   static constexpr int chains = Rows >= 8 ? 2 : 1;
   static constexpr int warps_per_scheduler = Rows >= 16 ? 2 : Rows >= 4 ? 3 : 4;
+
+  /// Steps done together, with their loads before them and their stores after, off the chain of cells.
+  static constexpr int group = (StripShapes<P>::row_words <= 4 && P::cell_traffic <= 8) ||
+                                       (Rows * StripShapes<P>::row_words <= 10 && P::cell_traffic == 0)
+                                   ? 8
+                                   : 2;
 
   /// Blocks of four warps that must fit a multiprocessor, which sets how many registers a thread may have.
   static constexpr int least_blocks =

@@ -56,7 +56,7 @@ struct Program : Order<KeyOf<Recurrence, Rank>, Rank::greatest> {
   static constexpr bool banded = Banded, traced = Traced;
   static constexpr bool is_narrow = stdlib::is_same_v<X, Narrow>;
   static constexpr bool has_score_table = HasScoreTable<Recurrence>;
-  /// Whether a batch's kernels look the scores up themselves, many at a time.
+  /// Whether a kernel may look the scores up itself, several at a time.
   static constexpr bool has_profile = has_score_table && !Shape::transposed && Shape::reach_east == 0;
   static constexpr bool reads_above = Shape::reads_above;
   static constexpr int reach_west = Shape::reach_west, reach_east = Shape::reach_east;
