@@ -26,8 +26,12 @@ SubstitutionMatrix find_matrix(const std::string& argument) {
   const bool is_listed = std::ranges::count(matrix_names(), argument) > 0;
   if (!is_listed && (argument == "-" || ::access(argument.c_str(), F_OK) == 0))
     return io::read_matrix(argument);
-  if (auto matrix = named_matrix(argument)) return std::move(*matrix);
-  throw FileError(argument, "is neither a file nor the name of a matrix; the names are " + listed_matrices());
+  try {
+    return named_matrix(argument);
+  } catch (const Error&) {
+    throw FileError(argument,
+                    "is neither a file nor the name of a matrix; the names are " + listed_matrices());
+  }
 }
 
 // So that a space or a letter that looks like another can be told.

@@ -112,7 +112,7 @@ class Bench final : public Command {
   Help help() const override {
     return {"bench",
             "Time the engine on each device and schedule, or on those that --device and --schedule name",
-            "yoke bench distance dither --size 4096,16384x32768"};
+            "yoke bench levenshtein dither --size 4096,16384x32768"};
   }
 
   void declare(Arguments& arguments) override {

@@ -11,12 +11,9 @@ namespace {
 
 constexpr std::size_t block_width = 60;
 
-// As `align` looks it up: the letter, else its capital, else the wildcard.
 std::size_t place_in(const SubstitutionMatrix& matrix, char32_t letter) {
-  std::size_t place = matrix.letters.find(letter);
-  if (place == std::u32string::npos && letter >= U'a' && letter <= U'z')
-    place = matrix.letters.find(letter - U'a' + U'A');
-  return place != std::u32string::npos ? place : matrix.letters.find(matrix.wildcard.value());
+  const std::optional<std::size_t> place = matrix.place_of(letter);
+  return place ? *place : matrix.letters.find(matrix.wildcard.value());
 }
 
 std::string share(const char* what, Index count, Index all) {

@@ -128,10 +128,13 @@ class Sam final : public AlignmentWriter {
     }
     print(std::exchange(header_, {}));
 
-    const auto best = std::ranges::max_element(held_, {}, &Alignment::score);
+    const auto maps = [](const Alignment& pair) { return !pair.a_part.empty() && !pair.b_part.empty(); };
+    const auto best = std::ranges::max_element(
+        held_, {}, [&](const Alignment& pair) { return std::pair(maps(pair), pair.score); });
     for (const PairAlignment& pair : held_) {
       const int flags = &pair == &*best ? 0 : secondary;
-      const bool is_mapped = !pair.a_part.empty() && !pair.b_part.empty();
+      const bool is_mapped = maps(pair);
+      if (!is_mapped && flags == secondary) continue;
       const std::string place =
           is_mapped ? fmt::format("{}\t{}\t{}\t255\t{}", flags, strings_.title(Side::b, pair.b),
                                   pair.b_part.first + 1, clipped_cigar(pair, length))

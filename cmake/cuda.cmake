@@ -51,8 +51,11 @@ set(YOKE_SUMMARY "${yoke_summary}" CACHE INTERNAL "What scripts/run reports")
 set(YOKE_HAS_CUDA ${yoke_has_cuda} CACHE INTERNAL "Whether the GPU back end is built")
 
 # Has nvcc compile source files that call yoke::solve or yoke::each_item, so that their rules also run on the GPU.
-# In a build without CUDA it does nothing.
+# In a build without CUDA, the C++ compiler keeps them.
 function(yoke_recurrence_sources)
+  if(YOKE_UNOPTIMISED_RECURRENCES)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O0)
+  endif()
   if(NOT YOKE_HAS_CUDA)
     return()
   endif()

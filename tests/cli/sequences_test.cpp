@@ -100,9 +100,7 @@ TEST_F(Program, AlignWritesSam) {
             "q\t256\tr\t1\t255\t1S2=3S\t*\t0\t0\tTACNGT\t123456\tAS:i:4\tNM:i:0\n"
             "q\t0\ts\t3\t255\t1S4=1S\t*\t0\t0\tTACNGT\t123456\tAS:i:8\tNM:i:1\n"
             "q\t256\tt\t1\t255\t1S4=1S\t*\t0\t0\tTACNGT\t123456\tAS:i:8\tNM:i:1\n"
-            "none\t4\t*\t0\t0\t*\t*\t0\t0\tR\t!\tAS:i:0\n"
-            "none\t260\t*\t0\t0\t*\t*\t0\t0\tR\t!\tAS:i:0\n"
-            "none\t260\t*\t0\t0\t*\t*\t0\t0\tR\t!\tAS:i:0\n");
+            "none\t4\t*\t0\t0\t*\t*\t0\t0\tR\t!\tAS:i:0\n");
 }
 
 TEST_F(Program, SamLeavesOutOrRefusesWhatItCannotHold) {

@@ -65,6 +65,7 @@ TEST_P(Alignments, KnownAnswers) {
   EXPECT_EQ(of("TTGGCC"sv, "AAAGGCAAA"sv, {AlignMode::local}), "6 2-5  3-6 3=");
   EXPECT_EQ(of("AAA"sv, "CCC"sv, {AlignMode::local}), "0 0-0  0-0 ");
   EXPECT_EQ(of("GGCT"sv, "AAAGGCAAA"sv, {AlignMode::semiglobal}), "2 0-4  3-7 3=1X");
+  EXPECT_EQ(of("A"sv, "C"sv, {AlignMode::semiglobal, {.mismatch = 6}}), "-6 0-1  0-0 1I");
   EXPECT_EQ(of("wCH"sv, U"WC\u4E2D"sv, {AlignMode::global, blosum()}), "19 0-3  0-3 2=1X");
 }
 
@@ -158,6 +159,7 @@ TEST(Align, RefusesWhatMakesNoSense) {
   EXPECT_THAT(refusal({.scoring = {.matrix = {{U"AA", {1, 1, 1, 1}}}}}),
               ThrowsMessage<Error>(HasSubstr("twice")));
   EXPECT_THAT(refusal({.scoring = {.mismatch = -4}}), ThrowsMessage<Error>(HasSubstr("negative")));
+  EXPECT_THAT([] { named_matrix("BLOSUM45"); }, ThrowsMessage<Error>(HasSubstr("BLOSUM62")));
   EXPECT_THAT(refusal({.top = 0}), ThrowsMessage<Error>(HasSubstr("top")));
 }
 

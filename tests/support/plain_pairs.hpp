@@ -116,7 +116,7 @@ Alignment plain_alignment(const String& first, const String& second, const Align
             : a[i - 1] == b[j - 1] ? scoring.match
                                    : -scoring.mismatch);
   };
-  Index i = is_local ? 0 : rows, j = is_global ? columns : is_local ? 0 : std::min<Index>(columns, 1);
+  Index i = is_local ? 0 : rows, j = is_global ? columns : 0;
   for (Index r = 0; r <= rows; ++r) {
     for (Index c = 0; c <= columns; ++c) {
       Cell& cell =

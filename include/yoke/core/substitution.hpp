@@ -14,6 +14,13 @@ struct SubstitutionMatrix {
   /// One of `letters`, as which any other letter scores.
   std::optional<char32_t> wildcard{};
 
+  /// A letter's row and column, or for one from a to z that has none, its capital's. It is not the
+  /// wildcard's.
+  std::optional<std::size_t> place_of(char32_t letter) const {
+    if (const std::size_t place = letters.find(letter); place != std::u32string::npos) return place;
+    return letter >= U'a' && letter <= U'z' ? place_of(letter - U'a' + U'A') : std::nullopt;
+  }
+
   bool operator==(const SubstitutionMatrix&) const = default;
 };
 

@@ -28,8 +28,8 @@ struct Scoring {
 
 /// "BLOSUM62", "PAM250" and "NUC.4.4".
 std::vector<std::string_view> matrix_names();
-/// The matrix of one of those names, in any letter case, or nothing.
-std::optional<SubstitutionMatrix> named_matrix(std::string_view name);
+/// The matrix of one of those names, in any letter case. Throws Error for another name.
+SubstitutionMatrix named_matrix(std::string_view name);
 
 struct AlignOptions {
   AlignMode mode = AlignMode::global;

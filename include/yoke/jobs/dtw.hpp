@@ -34,8 +34,8 @@ struct DtwResult : Dtw {
   Report report;
 };
 
-/// The sums have the precision of the series, which may be in host or GPU memory. Throws Error for options
-/// that make no sense, and for a NaN or an infinity, with its place.
+/// The series may be in host or GPU memory. The sums have their precision, or with several dimensions are
+/// doubles. Throws Error for options that make no sense, and for a NaN or an infinity, with its place.
 DtwResult dtw(const Context& context, View<const double> a, View<const double> b,
               const DtwOptions& options = {});
 DtwResult dtw(const Context& context, View<const float> a, View<const float> b,

@@ -20,7 +20,14 @@ struct Letters {
   Letters(View<T> view)
       : data(view.data), size(view.size), letter_bytes(sizeof(T)), location(view.location) {}
   template <std::ranges::contiguous_range Range>
-  Letters(const Range& range) : Letters(detail::view_of(range)) {}
+  Letters(const Range& range) {
+    if constexpr (std::integral<std::ranges::range_value_t<Range>>) {
+      *this = Letters(detail::view_of(range));
+    } else {
+      static_assert(sizeof(Range) == 0,
+                    "letters are characters or whole numbers: give each word or token a number");
+    }
+  }
 };
 
 /// What `zipped`, `across`, `one_against` and `within` make of such strings converts to this.

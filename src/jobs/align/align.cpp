@@ -114,6 +114,10 @@ class AlignJob {
     }
     if (wants_path) request.path = &path;
     if (const std::optional<Path> found = trace(strips.for_part(0.3, 1))) take_path(*found, result);
+    // A semiglobal path may also end before the first column, where the table has no cells.
+    if (wants_path && scheme_.mode() == AlignMode::semiglobal &&
+        result.score == scheme_.score_of_empty(rows, 0))
+      static_cast<Alignment&>(result) = {result.score, {0, rows}, {}, {{'I', rows}}};
     return report;
   }
 

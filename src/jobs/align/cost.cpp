@@ -14,7 +14,7 @@ CostResult alignment_cost(const Context& context, View<const std::uint8_t> a, Vi
 
   constexpr int open = CountedCosts::open, gain = 2 * CountedCosts::extend;
   const GlobalScore<int, ByEquality> rule{
-      {{open + gain, open + gain - CountedCosts::mismatch}}, {4 * open + gain, gain, 0}, open, 0, -open};
+      {{open + gain, -CountedCosts::mismatch}}, {4 * open + gain, gain, 0}, open, 0, -open};
   const Schedule schedule = method == CostMethod::diagonal ? Schedule::fronts : Schedule::strips;
   CostResult result;
   result.report = score_pairs<int>(context.schedule() == schedule ? context : context.with_schedule(schedule),

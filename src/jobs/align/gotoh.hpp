@@ -20,21 +20,22 @@ namespace yoke::detail {
 // Each of these adds to a score what two letters give.
 
 struct ByEquality {
-  int if_equal, if_not;
+  int if_equal, change;  ///< The second is added too if they differ.
 
   template <class N>
   YOKE_HD N paired(N score, N x, N y) const {
 #ifdef __CUDA_ARCH__
-    // A comparison and a select would be two more instructions for the unit that takes the maxima.
+    // A select would be one more instruction for the unit that takes the maxima. A conditional sum runs
+    // beside it.
     if constexpr (stdlib::is_same_v<N, int>) {
       int sum = 0;
-      asm("mad.lo.s32 %0, %1, %2, %3;"
-          : "=r"(sum)
-          : "r"(__viaddmin_u32(x, -y, 1)), "r"(if_not - if_equal), "r"(score + if_equal));
+      asm("{.reg .pred p; setp.ne.s32 p, %1, %2; add.s32 %0, %3, %4; @p add.s32 %0, %0, %5;}"
+          : "=&r"(sum)
+          : "r"(x), "r"(y), "r"(score), "r"(if_equal), "r"(change));
       return sum;
     }
 #endif
-    return score + where(x == y, if_equal, if_not);
+    return score + where(x == y, if_equal, if_equal + change);
   }
 };
 

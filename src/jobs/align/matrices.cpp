@@ -116,12 +116,14 @@ std::vector<std::string_view> matrix_names() {
   return names;
 }
 
-std::optional<SubstitutionMatrix> named_matrix(std::string_view name) {
+SubstitutionMatrix named_matrix(std::string_view name) {
   const auto is_same = [](unsigned char given, char capital) { return std::toupper(given) == capital; };
   for (const Named& matrix : matrices) {
     if (std::ranges::equal(name, matrix.name, is_same)) return unfold(matrix.triangle);
   }
-  return std::nullopt;
+  std::string message = "there is no matrix named '" + std::string(name) + "'; the names are";
+  for (const Named& matrix : matrices) (message += ' ') += matrix.name;
+  throw Error(message);
 }
 
 }  // namespace yoke

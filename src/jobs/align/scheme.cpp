@@ -48,12 +48,6 @@ void check(const SubstitutionMatrix& matrix) {
     throw Error("align: the matrix's wildcard is not one of its letters");
 }
 
-std::size_t place_in(const SubstitutionMatrix& matrix, std::uint64_t letter) {
-  if (letter > highest<std::uint32_t>) return absent;
-  const std::size_t place = matrix.letters.find(static_cast<char32_t>(letter));
-  return place == absent && letter >= 'a' && letter <= 'z' ? place_in(matrix, letter - 'a' + 'A') : place;
-}
-
 template <class Pairing>
 Traced trace_bytes(const Context& context, const TracedAlignment<int, Pairing>& rule,
                    const TracedRequest& request) {
@@ -108,9 +102,10 @@ void Scheme::take_matrix(const Context& context, const std::vector<std::uint64_t
   low_ = std::ranges::min(matrix_->scores);
   const std::size_t wildcard = matrix_->wildcard ? matrix_->letters.find(*matrix_->wildcard) : 0;
   for (const std::uint64_t letter : letters) {
-    const std::size_t place = place_in(*matrix_, letter);
-    is_known_.push_back(place != absent);
-    place_.push_back(static_cast<std::uint32_t>(place != absent ? place : wildcard));
+    const auto place =
+        letter <= highest<std::uint32_t> ? matrix_->place_of(static_cast<char32_t>(letter)) : std::nullopt;
+    is_known_.push_back(place.has_value());
+    place_.push_back(static_cast<std::uint32_t>(place.value_or(wildcard)));
   }
   if (!matrix_->wildcard) {
     lists.bring_to_host(context);
@@ -119,7 +114,16 @@ void Scheme::take_matrix(const Context& context, const std::vector<std::uint64_t
   const auto& [kind, a, b] = lists.lists();
   const Index cells = lists.members().cells_before(lists.members().order().count());
   const bool is_cheap = cells / cells_worth_a_scan > a.value_count + b.value_count;
-  if (is_cheap && a.element_bytes == 1 && a.location.is_host() && b.location.is_host()) try_equality(lists);
+  if (!is_cheap || a.element_bytes != 1 || !a.location.is_host() || !b.location.is_host()) return;
+  // The first few letters of a protein tell that the rest need not be read.
+  const auto start_of = [](const RawList& list) {
+    return RawList{list.values, std::min<Index>(list.value_count, 256)};
+  };
+  if (!as_equality(start_of(a), start_of(b))) return;
+  if (const auto scores = as_equality(a, b)) {
+    std::tie(high_, low_) = *scores;
+    uses_matrix_ = false;
+  }
 }
 
 void Scheme::refuse_unknown(const std::vector<std::uint64_t>& letters, const OwnedLists& lists) const {
@@ -138,21 +142,19 @@ void Scheme::refuse_unknown(const std::vector<std::uint64_t>& letters, const Own
 
 // For the letters that occur, a matrix may be no more than a match and a mismatch, as NUC.4.4 is for A, C, G
 // and T.
-void Scheme::try_equality(const OwnedLists& lists) {
-  const std::array<bool, 256> in_a = bytes_in(lists.lists().a), in_b = bytes_in(lists.lists().b);
+std::optional<std::pair<Index, Index>> Scheme::as_equality(const RawList& a, const RawList& b) const {
+  const std::array<bool, 256> in_a = bytes_in(a), in_b = bytes_in(b);
   std::optional<Index> scores[2];
   for (std::uint32_t x = 0; x < place_.size(); ++x) {
     for (std::uint32_t y = 0; y < place_.size() && in_a[x]; ++y) {
       if (!in_b[y]) continue;
       std::optional<Index>& known = scores[x == y ? 1 : 0];
-      if (known.value_or(pair_score(x, y)) != pair_score(x, y)) return;
+      if (known.value_or(pair_score(x, y)) != pair_score(x, y)) return std::nullopt;
       known = pair_score(x, y);
     }
   }
-  if (scores[0].value_or(low_) > scores[1].value_or(high_)) return;
-  low_ = scores[0].value_or(low_);
-  high_ = scores[1].value_or(high_);
-  uses_matrix_ = false;
+  const Index match = scores[1].value_or(high_), mismatch = scores[0].value_or(low_);
+  return mismatch <= match ? std::optional(std::pair(match, mismatch)) : std::nullopt;
 }
 
 Index Scheme::pair_score(std::uint32_t x, std::uint32_t y) const {
@@ -167,7 +169,7 @@ Magnitude Scheme::magnitude() const {
 }
 
 ByEquality Scheme::by_equality(Index more) const {
-  return {static_cast<int>(high_ + bonus_ + more), static_cast<int>(low_ + bonus_ + more)};
+  return {static_cast<int>(high_ + bonus_ + more), static_cast<int>(low_ - high_)};
 }
 
 ByTable Scheme::by_table(Index more) const {

@@ -47,7 +47,7 @@ class Scheme {
  private:
   void take_matrix(const Context& context, const std::vector<std::uint64_t>& letters, OwnedLists& lists);
   void refuse_unknown(const std::vector<std::uint64_t>& letters, const OwnedLists& lists) const;
-  void try_equality(const OwnedLists& lists);
+  std::optional<std::pair<Index, Index>> as_equality(const RawList& a, const RawList& b) const;
 
   Index shift(Index rows, Index columns) const {
     return mode_ == AlignMode::global ? extend_ * (rows + columns) : bonus_ * rows;

@@ -35,6 +35,7 @@ class DtwJob {
     }
     if (!options_.path) return measure_all(context, sink);
     if (options_.search) return second.alone(context);
+    // The batch tells the long pairs from the short, and is a small part of the time beside their paths.
     return second.template after<Cell>(context, Kernels::batch(points_, options_.window), lists_,
                                        [](PairDtw& /*result*/, Cell /*sum*/) { return true; });
   }

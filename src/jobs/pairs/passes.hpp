@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "jobs/pairs/lists.hpp"
+#include "table/batch/driver.hpp"
 
 namespace yoke::detail {
 
@@ -19,9 +20,10 @@ template <class Number>
 using TakeSingle = std::function<std::optional<Report>(const Context&, const Single&, Number&)>;
 
 /// Runs the pairs with a batch from `compile_batch`, and calls `sink(pair, number)` in their order.
+/// `members`, if they are at hand, are those of the lists and the batch's radius.
 template <class Number, class Sink>
 Report score_pairs(const Context& context, Batch batch, const PairLists& lists, Sink sink,
-                   const TakeSingle<Number>& take = {}) {
+                   const TakeSingle<Number>& take = {}, const Members* members = nullptr) {
   const std::size_t bytes = std::min(sizeof(Number), static_cast<std::size_t>(batch.record_bytes));
   batch.kind = lists.kind;
   batch.a = lists.a;
@@ -47,7 +49,7 @@ Report score_pairs(const Context& context, Batch batch, const PairLists& lists, 
       sink(pair, number);
     }
   };
-  return solve_batch(context, batch);
+  return members != nullptr ? solve_batch(context, batch, *members) : solve_batch(context, batch);
 }
 
 /// Runs a job that is made of several calls. Its report has the time of them all, and its progress ends at 1.
@@ -82,6 +84,7 @@ struct SecondPass {
   /// returns whether the result is still due.
   template <class Number>
   Report after(const Context& context, Batch batch, const PairLists& lists, auto scored) const {
+    const Members of_batch(lists.kind, lists.a, lists.b, batch.radius);
     return each_block(
         context, [&](const Context& part, Span items, auto& results, auto& list, Report& report) {
           std::size_t k = 0;
@@ -96,7 +99,7 @@ struct SecondPass {
             return Report{};
           };
           batch.items = items;
-          report += score_pairs<Number>(part, batch, lists, keep, leave_out);
+          report += score_pairs<Number>(part, batch, lists, keep, leave_out, &of_batch);
         });
   }
 

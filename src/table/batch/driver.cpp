@@ -1,5 +1,7 @@
 // A batch, a stretch of pairs at a time: first the long ones, each on all devices, and then the rest side by
 // side.
+#include "table/batch/driver.hpp"
+
 #include <algorithm>
 
 #include "runtime/monitor.hpp"
@@ -64,8 +66,11 @@ Stretch stretch_from(Span items, const Members& members, const LongRule& rule) {
 }  // namespace
 
 Report solve_batch(const Context& context, const Batch& batch) {
+  return solve_batch(context, batch, Members(batch.kind, batch.a, batch.b, batch.radius));
+}
+
+Report solve_batch(const Context& context, const Batch& batch, const Members& members) {
   const Stopwatch stopwatch;
-  const Members members(batch.kind, batch.a, batch.b, batch.radius);
   const PairOrder& order = members.order();
   const Span items = batch.items.value_or(Span{0, order.count()});
   const LongRule rule = long_rule(context, batch, members, items);

@@ -13,7 +13,7 @@ constexpr double most_total = 1e18;  // of pairs and of cells
 
 Side checked_side(const RawList& list, const char* which, Index& longest) {
   const auto fail = [&](const std::string& what) {
-    throw Error(fmt::format("solve_batch: the {} list {}", which, what));
+    throw Error(fmt::format("a batch's {} list {}", which, what));
   };
   if (list.count < 0 || list.length < 0 || list.value_count < 0) fail("has a negative size");
   if (list.values == nullptr && list.value_count > 0) fail("is a null pointer");
@@ -52,17 +52,15 @@ Members::Members(PairOrder::Kind kind, const RawList& first, const RawList& seco
       b_(checked_side(second, "second", longest_b_)) {
   const bool is_zipped = kind == PairOrder::Kind::zipped;
   if (is_zipped && first.count != second.count) {
-    throw Error(
-        fmt::format("solve_batch: zipped lists must be equally long, and these have {} and {} sequences",
-                    first.count, second.count));
+    throw Error(fmt::format("zipped lists must be equally long, and these have {} and {} sequences",
+                            first.count, second.count));
   }
   if (radius) checked_band(*radius, longest_a_, longest_b_);
   const auto real = [](Index value) { return static_cast<double>(value); };
   const double pairs = real(first.count) * (is_zipped ? 1 : real(second.count));
   const double cells = is_zipped ? real(first.value_count) * real(longest_b_)
                                  : real(first.value_count) * real(second.value_count);
-  if (std::max(pairs, cells) > most_total)
-    throw Error("solve_batch: a batch cannot have so many pairs or cells");
+  if (std::max(pairs, cells) > most_total) throw Error("a batch cannot have so many pairs or cells");
 
   if (a_.starts == nullptr && b_.starts == nullptr) return;
   cells_before_a_.reserve(static_cast<std::size_t>(first.count) + 1);
