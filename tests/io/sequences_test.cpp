@@ -96,7 +96,7 @@ TEST_F(SequenceFile, LosesNothingOfAFileThatIsDiscardedOnTheWay) {
   const Sequences read = read_sequences(file(bytes));
   ASSERT_EQ(read.size(), count);
   for (Index k = 0; k < count; ++k) {
-    ASSERT_EQ(read.name(k), "r" + std::to_string(k));
+    ASSERT_EQ(read.name(k), 'r' + std::to_string(k));
     ASSERT_EQ(text_of(std::get<0>(read.letters)[k]), letters(k));
   }
 }
