@@ -45,7 +45,7 @@ struct ByTable {
 
   template <class N>
   YOKE_HD N paired(N score, N entry) const {
-    return score + N(least) + entry;
+    return score - N(-least) + entry;
   }
 };
 
