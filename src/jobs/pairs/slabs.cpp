@@ -47,9 +47,8 @@ class Doubling {
       const bool has_end = line.row == goal.row && line.last() == goal.column;
       if (has_end && line.costs.back() <= goal.limit) return line.costs.back();
       if (goal.limit == most) return std::nullopt;
-      const Index ceiling = std::max(most_growth * excess, shape_.gap * shape_.least_height);
       const Index hope = has_end ? line.costs.back() - floor_ : std::max(2 * excess, estimate(line, goal));
-      excess = uses_gpu({goal.row, goal.column, floor_ + hope}) ? hope : std::min(hope, ceiling);
+      excess = uses_gpu({goal.row, goal.column, floor_ + hope}) ? hope : step_towards(hope, excess);
     }
   }
 
@@ -62,6 +61,12 @@ class Doubling {
   bool uses_gpu(const Goal& goal) const {
     if (context_.device() != Device::automatic) return context_.device() != Device::cpu;
     return width_of(goal) * (shape_.rows / shape_.cell_rows) >= fewest_gpu_cells && !context_.gpu_problem();
+  }
+
+  // A pass that stops short of the hope is likely to fail, so it is no wider than the next step needs.
+  Index step_towards(Index hope, Index excess) const {
+    const Index ceiling = std::max(most_growth * excess, shape_.gap * shape_.least_height);
+    return hope <= ceiling ? hope : std::clamp(hope / (most_growth - 2), 2 * excess, ceiling);
   }
 
   // As if the rest of the table were like its start.
