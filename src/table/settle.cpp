@@ -123,6 +123,19 @@ Band checked_band(Index radius, Index rows, Index columns) {
   return Band::around(radius, rows, columns);
 }
 
+void check_score_table(const ScoreTable& table) {
+  for (int byte = 0; byte < std::ssize(table.code_of); ++byte) {
+    if (table.code_of[byte] < ScoreTable::codes) continue;
+    throw Error(fmt::format("solve: score_table.code_of[{}] is {}, but a code must be less than {}", byte,
+                            table.code_of[byte], ScoreTable::codes));
+  }
+  for (int place = 0; place < std::ssize(table.scores); ++place) {
+    if (table.scores[place] <= ScoreTable::most_score) continue;
+    throw Error(fmt::format("solve: score_table.scores[{}] is {}, but a score must be from 0 to {}", place,
+                            table.scores[place], ScoreTable::most_score));
+  }
+}
+
 Frame settle(Problem& problem, std::optional<Index> band_radius) {
   settle_shape(problem);
   const Sweep sweep = problem.kernels->sweep;

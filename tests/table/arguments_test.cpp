@@ -19,6 +19,16 @@ struct Same {
   YOKE_HD Cell operator()(const auto& /*at*/, auto... inputs) const { return (0.0F + ... + inputs); }
 };
 
+struct DiagonalSum {
+  using Cell = int;
+  using Reads = yoke::Reads<north_west>;
+
+  ScoreTable score_table;
+
+  YOKE_HD Cell border(Index /*i*/, Index /*j*/) const { return 0; }
+  YOKE_HD Cell operator()(const auto& at, int score) const { return at.north_west() + score; }
+};
+
 auto refusal(const char* text) { return ThrowsMessage<Error>(HasSubstr(text)); }
 
 class Arguments : public testing::Test {
@@ -57,6 +67,32 @@ TEST_F(Arguments, TheOutputMustNotOverlapAnInput) {
   EXPECT_THAT(solving({matrix.data(), 3, 2, 4}, {matrix.data() + 1, 3, 2, 4}), refusal("overlaps"));
   EXPECT_THAT(solving({matrix.data(), 2, 2, 4}, {matrix.data() + 3, 2, 2, 4}), refusal("overlaps"));
   EXPECT_NO_THROW(solving({matrix.data(), 3, 2, 4}, {matrix.data() + 2, 3, 2, 4})());
+}
+
+TEST_F(Arguments, AScoreTableMustKeepToItsLimits) {
+  const std::vector<std::uint8_t> a{255, 255}, b{0, 255};
+  const auto single = [&](const DiagonalSum& rule) { return solve(context, rule, rows(a), columns(b)).last; };
+  const auto batched = [&](const DiagonalSum& rule) {
+    Ragged<std::uint8_t> subjects;
+    subjects.push_back(b);
+    int last = 0;
+    solve_batch(context, rule, one_against(a, subjects), [&](const auto& pair) { last = pair.last; });
+    return last;
+  };
+  constexpr int last_code = ScoreTable::codes - 1, last_row = last_code * ScoreTable::stride;
+  DiagonalSum fullest;
+  fullest.score_table.code_of[255] = last_code;
+  fullest.score_table.scores[last_row] = 3;
+  fullest.score_table.scores[last_row + last_code] = ScoreTable::most_score;
+  DiagonalSum high_code = fullest, high_score = fullest;
+  ++high_code.score_table.code_of[255];
+  ++high_score.score_table.scores[last_row + last_code];
+
+  for (const auto& run : std::vector<std::function<int(const DiagonalSum&)>>{single, batched}) {
+    EXPECT_EQ(run(fullest), 130);
+    EXPECT_THAT([&] { run(high_code); }, refusal("code_of[255] is 28, but a code must be less than 28"));
+    EXPECT_THAT([&] { run(high_score); }, refusal("scores[891] is 128, but a score must be from 0 to 127"));
+  }
 }
 
 TEST_F(Arguments, NaNIsNeverTheBest) {

@@ -191,6 +191,7 @@ auto solve(const Context& context, const R& recurrence, const Arguments&... argu
         "keep_last_row needs a writable array of the Cell, or of what south() returns if there is one");
   }
 
+  detail::check_members(recurrence);
   detail::Problem problem;
   if constexpr (has_role<Role::shape, Arguments...>) {
     const detail::Shape size = with_role<Role::shape>(None{}, arguments...).data;

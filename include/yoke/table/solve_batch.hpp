@@ -105,6 +105,7 @@ Report solve_batch(const Context& context, const R& recurrence, const Pairs<X, Y
   using P =
       detail::Program<R, X, Y, None, None, decltype(ranking.function), has_role<Role::band, Arguments...>>;
   using F = detail::Form<P, X, Y, has_role<Role::narrow, Arguments...>>;
+  detail::check_members(recurrence);
   detail::Batch batch = detail::make_batch<F, X, Y>(
       P{{}, recurrence, {}, ranking.function, {}, {}},
       with_role<Role::band>(argument<Role::band>(std::nullopt), arguments...).data);

@@ -56,6 +56,12 @@ constexpr void check_program() {
       "band() needs a const function outside() in the recurrence, which returns every Cell outside the band");
 }
 
+/// What only the values in a user's recurrence can show.
+template <class R>
+void check_members([[maybe_unused]] const R& recurrence) {
+  if constexpr (HasScoreTable<R>) check_score_table(recurrence.score_table);
+}
+
 template <class P>
 void write_border(const void* erased, Index row, Span span, void* edge) {
   const P program = *static_cast<const P*>(erased);

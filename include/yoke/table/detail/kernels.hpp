@@ -14,6 +14,7 @@
 #include "yoke/table/detail/tile.hpp"
 #include "yoke/table/fronts/geometry.hpp"
 #include "yoke/table/path.hpp"
+#include "yoke/table/score_table.hpp"
 
 namespace yoke::detail {
 
@@ -134,6 +135,9 @@ struct Problem {
 
 /// Throws Error if a table cannot have it.
 Band checked_band(Index radius, Index rows, Index columns);
+
+/// Refuses a table beyond its limits, with which devices could differ, or read outside it.
+void check_score_table(const ScoreTable& table);
 
 /// Checks the arguments against each other, gives the problem its size and its band, and turns it to the
 /// sweep. Returns the program's frame.
