@@ -1,6 +1,19 @@
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(fmt REQUIRED)
+
+# What all test programs need. Most of a test takes far longer to parse and optimise than to run; the kernels
+# ask for -O3 themselves.
+add_library(yoke_test_basics INTERFACE)
+target_include_directories(yoke_test_basics INTERFACE . ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(yoke_test_basics INTERFACE fmt::fmt nlohmann_json::nlohmann_json GTest::gmock_main)
+target_compile_options(yoke_test_basics INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-O1>
+  $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>) # at -O1, g++ 12 says it of std::optional
+target_precompile_headers(yoke_test_basics INTERFACE
+  $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/precompiled.hpp>
+  $<$<COMPILE_LANGUAGE:CXX>:<gmock/gmock.h$<ANGLE-R>>)
+
 add_subdirectory(build)
 add_subdirectory(io)
 add_subdirectory(races)
@@ -22,7 +35,11 @@ set(recurrences
   table/rescoring_test.cpp
   table/stencils_test.cpp
   table/strip_sets_test.cpp)
-yoke_recurrence_sources(${recurrences})
+if(YOKE_GPU_TESTS)
+  yoke_recurrence_sources(${recurrences})
+else()
+  yoke_recurrence_sources(table/edges_test.cpp table/narrow_test.cpp) # these instantiate every GPU kernel
+endif()
 set(others
   cli/cli_test.cpp
   cli/dither_test.cpp
@@ -51,14 +68,12 @@ set(others
   table/choice_test.cpp
   table/corridor_test.cpp
   table/faults_test.cpp
+  table/fronts_test.cpp
   table/plan_test.cpp
   table/scheduling_test.cpp)
-# These take far longer to optimise than to run.
-set_source_files_properties(${others} PROPERTIES COMPILE_OPTIONS -O1)
-add_executable(yoke_tests ${recurrences} ${others} table/fronts_test.cpp)
+add_executable(yoke_tests ${recurrences} ${others})
 set_target_properties(yoke_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_include_directories(yoke_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(yoke_tests PRIVATE yoke_workloads yoke_io_tests yoke_warnings GTest::gmock_main nlohmann_json::nlohmann_json rapidcheck)
+target_link_libraries(yoke_tests PRIVATE yoke_workloads yoke_io_tests yoke_test_basics yoke_warnings rapidcheck)
 add_dependencies(yoke_tests yoke)
 
 add_test(NAME example.share_work COMMAND share_work 400)

@@ -12,4 +12,4 @@ add_library(yoke_io_tests OBJECT
   sequences_test.cpp
   series_test.cpp
   text_table_test.cpp)
-target_link_libraries(yoke_io_tests PUBLIC yoke_io GTest::gmock ZLIB::ZLIB JPEG::JPEG PRIVATE yoke_warnings)
+target_link_libraries(yoke_io_tests PUBLIC yoke_io ZLIB::ZLIB JPEG::JPEG PRIVATE yoke_test_basics yoke_warnings)

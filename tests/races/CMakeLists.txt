@@ -1,6 +1,5 @@
 # The schedulers under ThreadSanitizer. It cannot see how oneTBB's library orders its threads, so the engine is
 # built again on a pool of plain threads, and nothing has to be suppressed.
-find_package(fmt REQUIRED)
 set(src ${PROJECT_SOURCE_DIR}/src)
 add_executable(yoke_races ${yoke_engine_sources} ${src}/runtime/no_cuda.cpp
   plain_pool.cpp
@@ -10,10 +9,9 @@ add_executable(yoke_races ${yoke_engine_sources} ${src}/runtime/no_cuda.cpp
   ../runtime/share_faults_test.cpp
   ../runtime/share_test.cpp
   ../support/back_ends.cpp)
-target_include_directories(yoke_races PRIVATE .. ${src})
-target_compile_options(yoke_races PRIVATE -O1 -g1 -fsanitize=thread)
+target_compile_options(yoke_races PRIVATE -g1 -fsanitize=thread)
 target_link_options(yoke_races PRIVATE -fsanitize=thread)
-target_link_libraries(yoke_races PRIVATE yoke_core fmt::fmt nlohmann_json::nlohmann_json GTest::gmock_main)
+target_link_libraries(yoke_races PRIVATE yoke_core yoke_test_basics)
 
 add_test(NAME races COMMAND yoke_races --gtest_filter=-*/gpu*:*/avx* --gtest_brief=1)
 set_tests_properties(races PROPERTIES COST 400 TIMEOUT 900 ENVIRONMENT TSAN_OPTIONS=halt_on_error=1)
