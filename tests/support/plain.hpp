@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <optional>
 #include <vector>
@@ -57,7 +58,7 @@ class PlainTable {
   PlainTable(const Recurrence& recurrence, Shape shape, auto rule, std::optional<Index> radius = {})
       : recurrence_(recurrence),
         shape_(shape),
-        radius_(radius),
+        radius_(radius.value_or(std::numeric_limits<int>::max())),
         cells_(static_cast<std::size_t>((shape.rows + 4) * (shape.columns + 4))) {
     for (Index row = -2; row < shape.rows + 2; ++row) {
       for (Index column = -2; column < shape.columns + 2; ++column) {
@@ -90,8 +91,7 @@ class PlainTable {
   bool is_in_band(Index row, Index column) const {
     const Index diagonal = flipped_column(column) - flipped_row(row);
     const Index last = shape_.columns - shape_.rows;
-    return !radius_ || (std::min<Index>(last, 0) - *radius_ <= diagonal &&
-                        diagonal <= std::max<Index>(last, 0) + *radius_);
+    return std::min<Index>(last, 0) - radius_ <= diagonal && diagonal <= std::max<Index>(last, 0) + radius_;
   }
   Index band_cells() const {
     Index count = 0;
@@ -145,7 +145,7 @@ class PlainTable {
 
   Recurrence recurrence_;
   Shape shape_;
-  std::optional<Index> radius_;
+  Index radius_;
   std::vector<Cell> cells_;
 };
 
