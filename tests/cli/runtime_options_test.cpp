@@ -72,10 +72,14 @@ class Interrupted : public Program, public testing::WithParamInterface<const cha
     std::vector<char*> arguments(words.size() + 1);
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
     const auto before = std::signal(SIGINT, SIG_DFL);  // a test run in the background ignores it
-    ASSERT_EQ(posix_spawn(&child_, arguments[0], &files, nullptr, arguments.data(), environ), 0);
+    EXPECT_EQ(posix_spawn(&child_, arguments[0], &files, nullptr, arguments.data(), environ), 0)
+        << "cannot start " << arguments[0];
     std::signal(SIGINT, before);
     posix_spawn_file_actions_destroy(&files);
   }
+
+  // A test must stop without a child: a signal to process 0 goes to the whole process group.
+  bool started() const { return child_ > 0; }
 
   std::string await_output(int milliseconds) const {
     pollfd waiting{terminal_, POLLIN, 0};
@@ -106,7 +110,7 @@ TEST_P(Interrupted, ALongJobShowsABarAndLeavesItsTrace) {
   if (problem) GTEST_SKIP() << *problem;
   write("long.txt", std::string(12'000'000, 'x') + '\n' + std::string(12'000'000, 'y'));
   start({"distance", path("long.txt"), "--device", GetParam(), "--trace", path("t.json")});
-  if (IsSkipped()) return;
+  if (!started()) return;
   EXPECT_THAT(await_output(60'000), testing::ContainsRegex("^\r\\[#* +\\] +[0-9]+%"));
   expect_end_by_interrupt();
   if (exists("t.json")) {  // a loaded machine may take more than the half second that it gets
@@ -116,7 +120,7 @@ TEST_P(Interrupted, ALongJobShowsABarAndLeavesItsTrace) {
 
 TEST_F(Interrupted, AProgramThatWaitsForInputEndsToo) {
   start({"distance", "-"});
-  if (IsSkipped()) return;
+  if (!started()) return;
   EXPECT_EQ(await_output(300), "");
   expect_end_by_interrupt();
 }
