@@ -168,8 +168,8 @@ class Halves {
   YOKE_HD Halves lesser(Halves other) const { return of_bits(packed_min(bits_, other.bits_)); }
   YOKE_HD Halves greater(Halves other) const { return of_bits(packed_max(bits_, other.bits_)); }
 
-  YOKE_HD friend Halves operator+(Halves a, Halves b) { return of_bits(a.bits_ + (b.bits_ - zeros)); }
   // A sum is left open to the compiler, which joins it with the `where` that it usually adds.
+  YOKE_HD friend Halves operator+(Halves a, Halves b) { return of_bits(a.bits_ + (b.bits_ - zeros)); }
   YOKE_HD friend Halves operator-(Halves a, Halves b) { return of_bits(plain_sum(a.bits_, zeros - b.bits_)); }
   // These are packed, so that they can fuse with a min or a max.
   YOKE_HD friend Halves operator+(Halves a, Whole auto b) {
