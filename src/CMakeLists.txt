@@ -107,6 +107,7 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/align/scheme.cpp
   jobs/distance/distance.cpp
   jobs/distance/edits.cpp
+  jobs/distance/short_pair.cpp
   jobs/distance/word_lists.cpp
   jobs/dither/dither.cpp
   jobs/dtw/dtw.cpp

@@ -1,6 +1,7 @@
 // All of yoke but its file formats, which are in yoke/io.
 #pragma once
 
+#include "yoke/core/exponential.hpp"
 #include "yoke/core/math.hpp"
 #include "yoke/core/matrix.hpp"
 #include "yoke/jobs/align.hpp"

@@ -6,14 +6,22 @@
 #include <limits>
 #include <map>
 
-#include "runtime/accelerator.hpp"
 #include "runtime/cuda_partition.hpp"
+#include "runtime/first_process.hpp"
+#include "runtime/gpu_code.hpp"
 #include "runtime/waiting.hpp"
 
 namespace yoke::detail {
 namespace {
 
 std::size_t size(Index value) { return static_cast<std::size_t>(value); }
+
+void launch_in(Stream stream, const Launch& launch) {
+  std::array arguments{const_cast<void*>(launch.tile), const_cast<void*>(launch.program)};
+  check(cudaLaunchKernel(launch.entry, dim3(static_cast<unsigned>(launch.blocks)),
+                         dim3(static_cast<unsigned>(launch.threads)), arguments.data(), 0, stream),
+        "launch a kernel");
+}
 
 class CudaEvent final : public Event {
  public:
@@ -109,10 +117,7 @@ class CudaQueue final : public Queue {
 
   void launch(const Launch& launch) override {
     const CurrentGpu current(ordinal_);
-    std::array arguments{const_cast<void*>(launch.tile), const_cast<void*>(launch.program)};
-    check(cudaLaunchKernel(launch.entry, dim3(static_cast<unsigned>(launch.blocks)),
-                           dim3(static_cast<unsigned>(launch.threads)), arguments.data(), 0, stream_),
-          "launch a kernel");
+    launch_in(stream_, launch);
   }
 
   std::unique_ptr<Series> prepare(std::span<const Launch> launches) override {
@@ -239,6 +244,8 @@ std::string explain(cudaError_t status) {
   int driver = 0;
   cudaDriverGetVersion(&driver);
   if (driver == 0) return "no NVIDIA driver is installed";
+  if (status == cudaErrorInitializationError)
+    return "CUDA cannot start, as happens in a process forked from one that has started it";
   if (status != cudaErrorInsufficientDriver) return cudaGetErrorString(status);
   return fmt::format("the NVIDIA driver supports CUDA {}.{}, and this yoke was built with {}.{}",
                      driver / 1000, driver % 1000 / 10, CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
@@ -248,7 +255,44 @@ std::string explain(cudaError_t status) {
 
 bool is_built_with_cuda() { return true; }
 
+void launch_with_ticket(Stream stream, const Launch& launch, unsigned* ticket) {
+  check(cudaMemsetAsync(ticket, 0, sizeof *ticket, stream), "clear memory");
+  launch_in(stream, launch);
+}
+
+// A library belongs to no context, so its kernel can be launched on any GPU of its architecture.
+const void* load_kernel(const std::string& cubin, const char* variable, std::span<std::byte> value) {
+  const auto require = [](CUresult status) {
+    if (status != CUDA_SUCCESS)
+      throw DeviceError(
+          fmt::format("the GPU failed to load a kernel: driver error {}", static_cast<int>(status)));
+  };
+  const CurrentGpu current(0);
+  check(cudaSetDevice(0), "start");  // the driver needs a context on this thread
+  CUlibrary library{};
+  require(call_driver<decltype(cuLibraryLoadData)>("cuLibraryLoadData", &library, cubin.data(), nullptr,
+                                                   nullptr, 0U, nullptr, nullptr, 0U));
+  CUdeviceptr address{};
+  std::size_t bytes = 0;
+  require(
+      call_driver<decltype(cuLibraryGetGlobal)>("cuLibraryGetGlobal", &address, &bytes, library, variable));
+  require(bytes == value.size() ? CUDA_SUCCESS : CUDA_ERROR_INVALID_IMAGE);
+  require(call_driver<decltype(cuMemcpyDtoH)>("cuMemcpyDtoH", value.data(), address, bytes));
+  unsigned count = 0;
+  require(call_driver<decltype(cuLibraryGetKernelCount)>("cuLibraryGetKernelCount", &count, library));
+  CUkernel kernel{};
+  if (count > 0)
+    require(
+        call_driver<decltype(cuLibraryEnumerateKernels)>("cuLibraryEnumerateKernels", &kernel, 1U, library));
+  return kernel;
+}
+
 Accelerators find_gpus(const ContextOptions& options) {
+  static FirstProcess cuda_process;
+  if (!cuda_process.claim())
+    return {{},
+            "this process was forked from one that had started CUDA; start it as a new program (in Python, "
+            "by 'spawn')"};
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status != cudaSuccess || count == 0)

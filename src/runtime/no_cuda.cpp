@@ -1,5 +1,5 @@
 // Linked in place of cuda.cpp and nvtx.cpp when there is no CUDA toolkit.
-#include "runtime/accelerator.hpp"
+#include "runtime/gpu_code.hpp"
 #include "runtime/nvtx.hpp"
 
 namespace yoke::detail {
@@ -8,6 +8,15 @@ bool is_built_with_cuda() { return false; }
 
 Accelerators find_gpus(const ContextOptions& /*options*/) {
   return {{}, "this yoke was built without CUDA; put nvcc on the PATH and build it in a fresh folder"};
+}
+
+void launch_with_ticket(Stream /*stream*/, const Launch& /*launch*/, unsigned* /*ticket*/) {
+  throw DeviceError(find_gpus({}).problem);
+}
+
+const void* load_kernel(const std::string& /*cubin*/, const char* /*variable*/,
+                        std::span<std::byte> /*value*/) {
+  throw DeviceError(find_gpus({}).problem);
 }
 
 void push_range(const char* /*name*/) {}

@@ -7,13 +7,25 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 
+#include "runtime/first_process.hpp"
 #include "runtime/helped_loops.hpp"
+#include "runtime/plain_threads.hpp"
 
 namespace yoke::detail {
 
 struct Pool::Threads {
-  explicit Threads(int count) : arena(count) {}
+  // A forked process has none of oneTBB's threads, but has the locks that they held.
+  explicit Threads(int most) : count(most) {
+    static FirstProcess tbb_process;
+    if (tbb_process.claim()) {
+      count = std::min(most, tbb::info::default_concurrency());
+      arena.emplace(count);
+    } else {
+      plain.emplace(count - 1);
+    }
+  }
 
   // The arena has one place for a caller, and a second would wait until the first's whole job had ended. So
   // this returns false, having done nothing, if the place is taken.
@@ -21,20 +33,20 @@ struct Pool::Threads {
   // Isolated, so that the caller does not pick up another call's tasks while it waits for its own.
   template <class Work>
   bool try_to_run(const Work& work) {
-    if (has_caller.exchange(true)) return false;
+    if (!arena || has_caller.exchange(true)) return false;
     const auto leave = [](std::atomic<bool>* flag) { *flag = false; };
     const std::unique_ptr<std::atomic<bool>, decltype(leave)> place(&has_caller);
-    arena.execute([&] { tbb::this_task_arena::isolate(work); });
+    arena->execute([&] { tbb::this_task_arena::isolate(work); });
     return true;
   }
 
+  int count;
   std::atomic<bool> has_caller = false;
-  tbb::task_arena arena;
+  std::optional<tbb::task_arena> arena;
+  std::optional<PlainThreads> plain;
 };
 
-Pool::Pool(int most_threads)
-    : threads_(std::min(most_threads, tbb::info::default_concurrency())),
-      own_(std::make_unique<Threads>(threads_)) {}
+Pool::Pool(int most_threads) : own_(std::make_unique<Threads>(most_threads)) { threads_ = own_->count; }
 
 Pool::~Pool() = default;
 
@@ -63,7 +75,7 @@ void Pool::run_tasks(const std::function<void(const Spawn&)>& first) {
 }
 
 void Pool::offer(const std::function<void()>& task) {
-  if (threads_ > 1) own_->arena.enqueue(task);
+  if (threads_ > 1) own_->arena ? own_->arena->enqueue(task) : own_->plain->offer(task);
 }
 
 }  // namespace yoke::detail

@@ -33,7 +33,7 @@ class Pool {
 
  private:
   struct Threads;
-  int threads_;
+  int threads_ = 1;
   std::unique_ptr<Threads> own_;
 };
 

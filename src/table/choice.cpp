@@ -25,7 +25,8 @@ Location home_of(const Problem& problem) {
 
 }  // namespace
 
-const char* why_no_gpu_kernels() {
+std::string why_no_gpu_kernels(const Kernels& kernels) {
+  if (!kernels.why_no_cuda.empty()) return kernels.why_no_cuda;
   return is_built_with_cuda() ? "the recurrence was not compiled by nvcc, so it has no GPU kernels"
                               : "this yoke was built without CUDA";
 }
@@ -43,7 +44,7 @@ Choice Chooser::choose(Device wanted) {
   }
   if (wanted == Device::gpu || wanted == Device::hybrid) {
     runtime_.owner(home_.is_host() ? Location::gpu() : home_);
-    if (!has_gpu_kernels()) throw DeviceError(why_no_gpu_kernels());
+    if (!has_gpu_kernels()) throw DeviceError(why_no_gpu_kernels(*problem_.kernels));
   }
   Decision decision = wanted == Device::automatic ? automatic() : Decision{wanted, "it was asked for"};
   Choice choice{decision.device, std::move(decision.reason), workers(decision.device)};
@@ -61,10 +62,10 @@ void Chooser::learn(Device device, double seconds) const {
 Decision Chooser::automatic() {
   if (!home_.is_host()) {
     return has_gpu_kernels() ? Decision{Device::gpu, "the data is on the GPU"}
-                             : Decision{Device::cpu, why_no_gpu_kernels()};
+                             : Decision{Device::cpu, why_no_gpu_kernels(*problem_.kernels)};
   }
   if (model_.is_tiny()) return {Device::cpu, "the CPU finishes before a GPU could start"};
-  if (!has_gpu_kernels()) return {Device::cpu, why_no_gpu_kernels()};
+  if (!has_gpu_kernels()) return {Device::cpu, why_no_gpu_kernels(*problem_.kernels)};
   Forecast times = forecast();
   times.cpu_pace = cpu_pace();
   return decide(runtime_, times);

@@ -16,7 +16,7 @@ struct Choice {
   std::vector<Worker> workers;  ///< The CPU first, if it is one.
 };
 
-const char* why_no_gpu_kernels();
+std::string why_no_gpu_kernels(const Kernels& kernels);
 
 class Chooser {
  public:

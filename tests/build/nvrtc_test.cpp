@@ -1,4 +1,4 @@
-// The kernel headers compile at run time, where there is no standard library but cuda::std.
+// The kernel headers compile at run time, where there is no standard library and no toolkit.
 #include <gmock/gmock.h>
 #include <nvrtc.h>
 
@@ -33,13 +33,8 @@ TEST(Nvrtc, CompilesEveryKernelOfARecurrence) {
       "yoke::detail::gpu::ranges<Program<yoke::north_east>>",
       "yoke::detail::gpu::batch<yoke::detail::Form<Program<yoke::west>, float, float, false>>",
       "yoke::detail::gpu::fronts<Program<yoke::west>>"};
-  const std::array options{"-std=c++20",
-                           "-arch=sm_75",
-                           "-fmad=false",
-                           "-default-device",
-                           "-I" YOKE_INCLUDE_DIR,
-                           "-I" CUDA_INCLUDE_DIR,
-                           "-I" CUDA_INCLUDE_DIR "/cccl"};
+  const std::array options{"-std=c++20", "-arch=sm_75", "-fmad=false", "-default-device",
+                           "-I" YOKE_INCLUDE_DIR};
   nvrtcProgram program{};
   ASSERT_EQ(nvrtcCreateProgram(&program, source, "rule.cu", 0, nullptr, nullptr), NVRTC_SUCCESS);
   for (const char* kernel : kernels) nvrtcAddNameExpression(program, kernel);

@@ -1,15 +1,11 @@
 // What kernel headers need from the compiler and the standard library.
 //
-// Kernel headers include this and nothing else from outside yoke: NVRTC has only `cuda::std`, and
+// Kernel headers include this and nothing else from outside yoke: NVRTC has no standard library, and
 // `yoke::detail::stdlib` names whichever library is there.
 #pragma once
 
 #ifdef __CUDACC_RTC__
-#include <cuda/std/cstddef>
-#include <cuda/std/cstdint>
-#include <cuda/std/limits>
-#include <cuda/std/type_traits>
-#include <cuda/std/utility>
+#include "yoke/core/bare_library.hpp"
 #else
 #include <cstddef>
 #include <cstdint>
@@ -42,7 +38,7 @@ namespace yoke {
 
 namespace detail {
 #ifdef __CUDACC_RTC__
-namespace stdlib = ::cuda::std;
+namespace stdlib = bare;
 #else
 namespace stdlib = ::std;
 #endif

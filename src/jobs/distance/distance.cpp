@@ -1,6 +1,7 @@
 #include "yoke/jobs/distance.hpp"
 
 #include "jobs/distance/edits.hpp"
+#include "jobs/distance/short_pair.hpp"
 #include "jobs/distance/word_table.hpp"
 #include "jobs/pairs/passes.hpp"
 #include "runtime/runtime.hpp"
@@ -138,6 +139,7 @@ Report run_distances(const Context& context, const PairLists& lists,
 }  // namespace detail
 
 DistanceResult distance(const Context& context, Letters a, Letters b, const DistanceOptions& options) {
+  if (auto quick = detail::short_distance(context, a, b, options)) return *std::move(quick);
   DistanceResult result;
   const auto keep = [&](const Distance& found) { static_cast<Distance&>(result) = found; };
   result.report = detail::run_distances(context, detail::lists_of(a, b), keep, options);

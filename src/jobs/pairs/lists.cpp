@@ -1,6 +1,7 @@
 #include "jobs/pairs/lists.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <unordered_map>
 
 #include "yoke/jobs/cigar.hpp"
@@ -103,12 +104,13 @@ void OwnedLists::bring_to_host(const Context& context, bool first, bool second) 
 }
 
 std::vector<std::uint64_t> OwnedLists::encode(const Context& context) {
-  Alphabet alphabet;
   if (lists_.a.element_bytes == 1 && lists_.b.element_bytes == 1) {
-    for (std::uint64_t byte = 0; byte < 256; ++byte) alphabet.letters.push_back(byte);
-    return alphabet.letters;
+    std::vector<std::uint64_t> bytes(256);
+    std::iota(bytes.begin(), bytes.end(), 0);
+    return bytes;
   }
   bring_to_host(context);
+  Alphabet alphabet;
   for (const RawList& list : {lists_.a, lists_.b})
     each_letter(list, [&](std::uint64_t letter) { alphabet.code(letter); });
   if (alphabet.letters.size() <= 256) {

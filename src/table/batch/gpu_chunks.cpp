@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/gpu_code.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -31,8 +33,10 @@ void GpuChunks::launch(BatchTile tile, const Chunk& chunk) {
     const Index warps =
         std::min(room.warps, runtime_.owner(chunk.location).resident_blocks(pass->gpu.entry, gpu_warp));
     tile.turn_items = static_cast<int>(turn_items(pass->gpu, chunk.size(), warps));
-    pass->gpu.launch(tile, pass->gpu_program, std::min(warps, divide_up(chunk.size(), tile.turn_items)),
-                     chunk.stream);
+    const Index blocks = std::min(warps, divide_up(chunk.size(), tile.turn_items));
+    launch_with_ticket(chunk.stream,
+                       {pass->gpu.entry, blocks, gpu_warp, &tile, sizeof tile, pass->gpu_program, 0},
+                       tile.ticket);
   }
 }
 

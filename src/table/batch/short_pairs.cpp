@@ -45,10 +45,11 @@ class ShortPairs {
     const bool lacks_kernels = !bodies.gpu && !context_.runtime().uses_test_devices();
     if (lacks_kernels && (context_.device() == Device::gpu || context_.device() == Device::hybrid)) {
       context_.runtime().all_accelerators();  // a missing GPU is the better explanation
-      throw DeviceError(why_no_gpu_kernels());
+      throw DeviceError(why_no_gpu_kernels(*batch_.table));
     }
     Report report = share(context_, work, uses(), bodies);
-    if (lacks_kernels && context_.device() == Device::automatic) report.reason = why_no_gpu_kernels();
+    if (lacks_kernels && context_.device() == Device::automatic)
+      report.reason = why_no_gpu_kernels(*batch_.table);
     count_in_cells(report);
     return report;
   }

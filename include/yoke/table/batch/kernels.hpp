@@ -11,11 +11,11 @@
 
 namespace yoke::detail {
 
+/// It takes a BatchTile and the Program, and has a warp in each block.
 struct GpuBatchKernel {
   const void* entry = nullptr;
   int depth = 0;  ///< Rows in a lane.
   int pack = 1;   ///< Tables in a group of lanes.
-  void (*launch)(const BatchTile& tile, const void* program, Index warps, Stream stream) = nullptr;
 };
 
 /// One form of a program on one kind of device. Either kernel may be missing.

@@ -49,13 +49,25 @@ YOKE_ENTRY YOKE_AVX512 void avx512_entry(const void* tile, const void* program) 
   run_tile(*static_cast<const Tile*>(tile), *static_cast<const P*>(program));
 }
 
+/// Code that is compiled at run time needs only the Isa that will run it, and names that in YOKE_ONLY_ISA.
+constexpr bool is_compiled([[maybe_unused]] Isa isa) {
+#ifdef YOKE_ONLY_ISA
+  return isa == Isa::YOKE_ONLY_ISA;
+#else
+  return true;
+#endif
+}
+
 /// A kernel of one shape for each Isa.
 template <class P, class Tile>
 std::array<Kernel, 3> entries(Kernel shape) {
   std::array<Kernel, 3> kernels{shape, shape, shape};
-  kernels[0].entry = reinterpret_cast<const void*>(HostKernel{baseline_entry<P, Tile>});
-  kernels[1].entry = reinterpret_cast<const void*>(HostKernel{avx2_entry<P, Tile>});
-  kernels[2].entry = reinterpret_cast<const void*>(HostKernel{avx512_entry<P, Tile>});
+  if constexpr (is_compiled(Isa::baseline))
+    kernels[0].entry = reinterpret_cast<const void*>(HostKernel{baseline_entry<P, Tile>});
+  if constexpr (is_compiled(Isa::avx2))
+    kernels[1].entry = reinterpret_cast<const void*>(HostKernel{avx2_entry<P, Tile>});
+  if constexpr (is_compiled(Isa::avx512))
+    kernels[2].entry = reinterpret_cast<const void*>(HostKernel{avx512_entry<P, Tile>});
   return kernels;
 }
 

@@ -13,14 +13,18 @@ struct StripShapes {
        2 * size_if_given<typename P::Key> + 3) /
       4;
 
+  /// A rule of a hundred instructions or more hides a step's overhead by itself, and compiles slowly.
+  static constexpr bool is_heavy = requires { requires decltype(P::recurrence)::is_heavy; };
+
   /// Rows per thread, in up to three shapes. Many spread a step's overhead; few give a short table enough
   /// warps, and a quick step. With per-cell data, moving it is most of the work, and one row is best.
-  static constexpr int most_rows = P::cell_traffic > 0 ? 1
-                                   : row_words <= 2    ? 32
-                                   : row_words <= 4    ? 16
-                                   : row_words <= 10   ? 8
-                                   : row_words <= 20   ? 4
-                                                       : 2;
+  static constexpr int most_rows = P::cell_traffic > 0          ? 1
+                                   : is_heavy&& row_words <= 20 ? 4
+                                   : row_words <= 2             ? 32
+                                   : row_words <= 4             ? 16
+                                   : row_words <= 10            ? 8
+                                   : row_words <= 20            ? 4
+                                                                : 2;
   static constexpr int middle_rows = most_rows < 4 ? most_rows : most_rows / 2;
   static constexpr int fewest_rows = most_rows < 4    ? most_rows
                                      : most_rows < 16 ? (row_words > 6 ? 1 : most_rows / 4)
@@ -53,12 +57,12 @@ struct BatchShape {
   static constexpr bool has_profile =
       P::has_profile && stdlib::is_same_v<typename P::RowInput, Halves> && row_words <= 7;
   /// Rows per thread. Leaning ones each load their own input, and check their own column.
-  static constexpr int depth = has_profile                           ? LaneProfile::depth
-                               : row_words > 20                      ? 2
-                               : P::reach_east > 0 || row_words > 14 ? 4
-                               : row_words > 7                       ? 8
-                               : row_words > 4                       ? 16
-                                                                     : 32;
+  static constexpr int depth = has_profile      ? LaneProfile::depth
+                               : row_words > 20 ? 2
+                               : P::reach_east > 0 || StripShapes<P>::is_heavy || row_words > 14 ? 4
+                               : row_words > 7                                                   ? 8
+                               : row_words > 4                                                   ? 16
+                                                                                                 : 32;
   static constexpr int least_blocks = depth * row_words <= 64 && !has_profile ? 16 : 12;
 
   /// Roughly, in instructions, with loads and stores of so many different cache lines.

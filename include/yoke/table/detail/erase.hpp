@@ -85,11 +85,10 @@ void offer_slot([[maybe_unused]] CandidateSlot& best, [[maybe_unused]] const Can
 
 inline namespace YOKE_COMPILED {
 
+/// What the CPU needs for the `strips` schedule, with no names.
 template <class P>
-Kernels make_kernels() {
+Kernels strips_on_cpu() {
   Kernels kernels{};
-  kernels.name = type_in(function_of<decltype(P::recurrence)>(), false);
-  kernels.signature = type_in(function_of<P>(), true);
   kernels.pattern = P::Reads::pattern;
   kernels.sweep = P::Reads::sweep;
   kernels.in_strips = P::in_strips;
@@ -107,8 +106,16 @@ Kernels make_kernels() {
   if constexpr (P::Shape::two_up || P::column_step < 0) kernels.last_row = write_last_row<P>;
   kernels.offer = offer_slot<P>;
   kernels.cpu = cpu::kernels<P>();
-  if constexpr (P::is_published) kernels.cpu_fronts = cpu::entries<P, FrontTile>({});
   if constexpr (P::traced) kernels.path = cpu::path_kernels<P>();
+  return kernels;
+}
+
+template <class P>
+Kernels make_kernels() {
+  Kernels kernels = strips_on_cpu<P>();
+  kernels.name = type_in(function_of<decltype(P::recurrence)>(), false);
+  kernels.signature = type_in(function_of<P>(), true);
+  if constexpr (P::is_published) kernels.cpu_fronts = cpu::entries<P, FrontTile>({});
 #ifdef __CUDACC__
   if constexpr (!P::is_narrow) kernels.cuda = gpu::kernels<P>();
   if constexpr (P::is_published) kernels.cuda_fronts = gpu::fronts_kernel<P>();

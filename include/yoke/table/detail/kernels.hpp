@@ -11,24 +11,13 @@
 
 #include "yoke/core/view.hpp"
 #include "yoke/runtime/context.hpp"
+#include "yoke/table/detail/kernel.hpp"
 #include "yoke/table/detail/tile.hpp"
 #include "yoke/table/fronts/geometry.hpp"
 #include "yoke/table/path.hpp"
 #include "yoke/table/score_table.hpp"
 
 namespace yoke::detail {
-
-/// A kernel and its shape. It takes a StripTile, a RangeTile, a FrontTile or a PatchTile, and then the
-/// Program.
-struct Kernel {
-  const void* entry = nullptr;  ///< A HostKernel, or a __global__ function that takes both by value.
-  int lanes = 0;                ///< Strips: lanes in one.
-  int height = 0;               ///< Rows in a strip, or that a range goes down between exchanges.
-  int width = 0;                ///< Ranges: columns that one finishes.
-  int threads = 1;              ///< In a GPU block.
-  int warps_per_scheduler = 1;  ///< GPU strips: as many as are worth running at once.
-  Index front_bytes = 0;        ///< Strips: the size of one's front. Patches: of all their cells.
-};
 
 using HostKernel = void (*)(const void* tile, const void* program);
 
@@ -82,7 +71,8 @@ struct Kernels {
 
   std::array<Kernel, 3> cpu;         ///< By Isa.
   std::array<Kernel, 3> cpu_fronts;  ///< With no entries unless the contributing set is one of the paper's.
-  std::vector<Kernel> cuda;          ///< In order of height; none unless nvcc compiled the recurrence.
+  std::vector<Kernel> cuda;          ///< In order of height; none unless it was compiled for a GPU.
+  std::string why_no_cuda;           ///< If it is not for lack of nvcc.
   Kernel cuda_fronts;
   PathKernels path;
 

@@ -1,0 +1,12 @@
+// One short pair, on the calling thread. The engine would take ten times as long to set out.
+#pragma once
+
+#include "yoke/jobs/distance.hpp"
+
+namespace yoke::detail {
+
+/// Returns nothing for a call that needs more than a number from the CPU, or whose strings are not short.
+std::optional<DistanceResult> short_distance(const Context& context, Letters a, Letters b,
+                                             const DistanceOptions& options);
+
+}  // namespace yoke::detail
