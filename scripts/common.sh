@@ -7,7 +7,9 @@ build=$root/build
 program_packages=(g++ cmake ninja-build libtbb-dev libcli11-dev libfmt-dev nlohmann-json3-dev libutfcpp-dev
   zlib1g-dev libpng-dev libjpeg-dev libexif-dev)
 # shellcheck disable=SC2034
-test_packages=("${program_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev)
+test_packages=("${program_packages[@]}" libgtest-dev libgmock-dev librapidcheck-dev
+  python3-dev python3-venv python3-numpy python3-pil python3-pytest python3-pytest-xdist python3-torch)
+python_env=$build/python-env
 
 say() { echo "yoke: $*" >&2; }
 
@@ -34,6 +36,18 @@ install_packages() {
   echo "  sudo apt-get update && sudo apt-get install ${missing[*]}" >&2
   exit 1
 }
+
+# Makes a Python environment with a file's requirements, unless it has them. Further arguments go to venv.
+make_environment() {
+  cmp -s "$2" "$1/requirements.txt" && return 0
+  say "installing $(xargs <"$2") in $1"
+  /usr/bin/python3 -m venv --clear "${@:3}" "$1"
+  "$1/bin/pip" install --quiet -r "$2" >&2 </dev/null
+  cp "$2" "$1/requirements.txt"
+}
+
+# What builds the Python package, beside Debian's NumPy, PyTorch and pytest.
+make_python_env() { make_environment "$python_env" "$root/scripts/python-requirements.txt" --system-site-packages; }
 
 # Configures build/ with these CMake options. It is quiet unless it fails.
 configure() {

@@ -1,0 +1,77 @@
+"""yoke makes a CPU and a GPU pull together.
+
+It has ready jobs on strings, series and images, and runs a recurrence of your own, written in Python, as fast as
+one in C++. Each takes lists, NumPy arrays, and PyTorch or CuPy tensors, and `device=`.
+
+>>> distance("kitten", "sitting").distance
+3
+"""
+
+import importlib
+from typing import TYPE_CHECKING
+
+from yoke import _core
+from yoke._context import Context, DeviceInfo, devices, gpu_problem
+from yoke._core import DeviceReport, Report
+from yoke._errors import CompileError, DeviceError, Error, InputError, RuleError
+from yoke._results import (
+    Alignment,
+    AlignmentCost,
+    Alignments,
+    Best,
+    CheapestPath,
+    Distance,
+    Distances,
+    Dithered,
+    Dtw,
+    DtwDistances,
+    Path,
+    SoftDtw,
+    Solution,
+    Solutions,
+)
+from yoke._strings import SubstitutionMatrix, align, alignment_cost, alignments, distance, distances
+
+__version__ = _core.version
+
+# `min` and `max` are left out, so that `from yoke import *` does not hide Python's.
+__all__ = [
+    "Alignment", "AlignmentCost", "Alignments", "Best", "CheapestPath", "CompileError", "Context", "DeviceError",
+    "DeviceInfo", "DeviceReport", "Distance", "Distances", "Dithered", "Dtw", "DtwDistances", "Error", "InputError",
+    "Neighbours", "Path", "Recurrence", "Report", "RuleError", "SoftDtw", "Solution", "Solutions", "SubstitutionMatrix",
+    "Value", "align", "alignment_cost", "alignments", "cheapest_path", "devices", "distance", "distances", "dither",
+    "dtw", "dtw_distances", "exp", "fma", "gpu_problem", "log", "logaddexp", "recurrence", "soft_dtw", "sqrt", "where",
+]
+
+if TYPE_CHECKING:
+    from yoke._images import cheapest_path, dither
+    from yoke._rules.functions import exp, fma, log, logaddexp, sqrt, where
+    from yoke._rules.functions import max as max
+    from yoke._rules.functions import min as min
+    from yoke._rules.recurrence import Recurrence, recurrence
+    from yoke._rules.tracing import Neighbours
+    from yoke._rules.values import Value
+    from yoke._series import dtw, dtw_distances
+    from yoke._soft_dtw import soft_dtw
+else:
+    # These import NumPy, which takes longer than all the rest.
+    _ON_DEMAND = {
+        "_images": ("cheapest_path", "dither"),
+        "_rules.functions": ("exp", "fma", "log", "logaddexp", "max", "min", "sqrt", "where"),
+        "_rules.recurrence": ("Recurrence", "recurrence"),
+        "_rules.tracing": ("Neighbours",),
+        "_rules.values": ("Value",),
+        "_series": ("dtw", "dtw_distances"),
+        "_soft_dtw": ("soft_dtw",),
+    }
+
+    def __getattr__(name: str) -> object:
+        for module, names in _ON_DEMAND.items():
+            if name in names:
+                globals()[name] = found = getattr(importlib.import_module(f"yoke.{module}"), name)
+                return found
+        hint = ": import yoke.torch first" if name == "torch" else ""
+        raise AttributeError(f"module 'yoke' has no attribute {name!r}{hint}")
+
+    def __dir__() -> list[str]:
+        return sorted([*__all__, "max", "min", "__version__"])

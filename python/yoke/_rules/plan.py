@@ -1,0 +1,107 @@
+"""A recurrence for one kind of call: its types, its code, and how its results are laid out."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from yoke import _arrays
+from yoke._errors import InputError, RuleError
+from yoke._results import Array
+from yoke._rules import inference, kinds, parameters, source, tracing
+from yoke._rules.code import Code
+from yoke._rules.parameters import Argument
+from yoke._rules.source import Form
+
+
+def _form(trace: tracing.Trace, fields: Sequence[str], field: int | str | None, table: bool, *rest: Any) -> Form:
+    numbers: dict[object, int] = {name: k for names in (range(len(fields)), trace.names) for k, name in enumerate(names)}
+    if field is not None and field not in numbers:
+        raise InputError(f"field is {field!r}, and must be one of {list(numbers)}")
+    shown = tuple(range(len(fields))) if field is None else (numbers[field],)
+    return Form(shown, np.result_type(*(fields[k] for k in shown)).name if table else None, *rest)
+
+
+class Plan:
+    def __init__(
+        self,
+        name: str,
+        trace: tracing.Trace,
+        structure: tracing.Structure,
+        types: inference.Types,
+        declared: Sequence[str] | None,
+        wanted: tuple[Any, ...],
+    ) -> None:
+        """`wanted` is the `field` option, whether the table is kept, and the rest of a Form."""
+        try:
+            self._fields = inference.field_types(trace, types, declared)
+            self.form = _form(trace, self._fields, *wanted)
+            if self.form.banded and trace.outside is None:
+                raise RuleError("a band needs the value of the cells beyond it: give the recurrence an outside=")
+            self.source = source.write(trace, structure, types, self._fields, self.form)
+        except RecursionError:
+            raise RuleError("the rule has too long a chain of operations: it may have about a hundred") from None
+        self._name = name
+        self._make_cell = trace.make_cell if wanted[0] is None else None
+        self._index_uses = tracing.index_uses(trace.rule)
+        self._codes: dict[tuple[str, bool], Code] = {}
+
+        self.dtype = np.result_type(*(self._fields[k] for k in self.form.fields))
+        self.field_axis = () if self._make_cell is None else (len(self._fields),)
+        self.line = np.dtype([(f"f{k}", source.stored(self._fields[k])) for k in self.source.passed], align=True)
+        key = source.stored(self._fields[self.form.fields[0]])
+        best = np.dtype([("value", key), ("row", np.int64), ("column", np.int64)], align=True)
+        ranked = [("best", best), ("is_narrow", np.dtype(bool))] if self.form.best else []
+        self._record = np.dtype([("last", self.line), *ranked], align=True)  # a batch's Record
+
+    def code(self, isa: str, is_batch: bool) -> Code:
+        if (isa, is_batch) not in self._codes:
+            self._codes[isa, is_batch] = Code(self.source.text, self._name, isa, is_batch)
+        return self._codes[isa, is_batch]
+
+    def members(self, arguments: Sequence[Argument]) -> tuple[list[float], list[Array]]:
+        """The numbers and the tables that the code takes."""
+        numbers = [
+            arguments[step.data].value if step.op == "parameter" else arguments[step.data[0]].value.shape[step.data[1]]
+            for step in self.source.numbers
+        ]
+        typed = [
+            float(number) if step.type in kinds.FLOATS else int(number)
+            for number, step in zip(numbers, self.source.numbers, strict=True)
+        ]
+        return typed, [parameters.table_in(arguments[k], dtype) for k, dtype in self.source.tables]
+
+    def check_indices(self, inputs: Sequence[Array | None], arguments: Sequence[Argument]) -> None:
+        for role, component, shift, parameter, axis in self._index_uses:
+            given: Array = inputs[role]
+            values, table = given if component is None else given[..., component], arguments[parameter]
+            side = table.value.shape[axis]
+            if not _arrays.is_within(values, -shift, side - 1 - shift):
+                low, high = (limit + shift for limit in _arrays.limits(values))
+                raise InputError(
+                    f"the {tracing.ROLES[role]} index the table {table.name} from {low} to {high}, "
+                    f"but its axis {axis} goes from 0 to {side - 1}"
+                )
+
+    def records(self, count: int) -> tuple[Array, Array]:
+        """Room for so many results, and the same as bytes."""
+        records = np.empty(count, self._record)
+        return records, self.bytes_of(records)
+
+    @staticmethod
+    def bytes_of(array: Array) -> Array:
+        return array.view(np.uint8).reshape(len(array), array.itemsize)
+
+    def cells(self, lines: Array) -> Array:
+        """From records of the type `line`."""
+        if self._make_cell is None:
+            return np.array(lines[f"f{self.form.fields[0]}"], self.dtype)
+        return np.stack([lines[f"f{k}"].astype(self.dtype) for k in self.form.fields], axis=-1)
+
+    def cell(self, line: Array) -> Any:
+        """One of those, in Python's numbers."""
+        values = [line[f"f{k}"].astype(self._fields[k]).item() for k in self.form.fields]
+        return values[0] if self._make_cell is None else self._make_cell(values)
+
+    def keys(self, best: Array) -> Array:
+        return best["value"].astype(self._fields[self.form.fields[0]])

@@ -1,0 +1,145 @@
+"""Soft-DTW, from "Soft-DTW: a Differentiable Loss Function for Time-Series".
+
+The forward pass is DTW with a soft minimum. It also keeps the weight of each neighbour in that minimum, where the
+paper's backward pass works them out again from differences of large sums, and loses digits. The backward pass hands
+each cell's share of the alignment to its neighbours by those weights.
+
+The tables of a batch are stacked into one, and a row input marks where each begins.
+"""
+
+import math
+import numbers
+from typing import Any
+
+import numpy as np
+
+from yoke import _arrays, _sequences, _series
+from yoke._context import Context, Device
+from yoke._core import Report
+from yoke._errors import InputError
+from yoke._results import Array, SoftDtw
+from yoke._rules import functions as rule
+from yoke._rules.recurrence import recurrence
+from yoke._rules.tracing import Neighbours
+
+_FEW_DIMENSIONS = 8
+
+
+def _soft_min(diagonal: Any, north: Any, west: Any, gamma: Any) -> tuple[Any, Any, Any]:
+    """With the weights of `north` and `west` in it."""
+    least = rule.min(diagonal, north, west)
+    base = rule.where(least < math.inf, least, 0.0)
+    shares = [rule.exp((base - value) * (1 / gamma)) for value in (diagonal, north, west)]
+    total = shares[0] + shares[1] + shares[2]
+    scale = rule.where(total == 0, 0.0, 1 / total)
+    return base - gamma * rule.log(total), shares[1] * scale, shares[2] * scale
+
+
+@recurrence(border=lambda i, j: rule.where(i + j == 0, 0, math.inf))
+def _value_alone(at: Neighbours, p: Any, q: Any, *, gamma: float) -> Any:
+    squares = [(x - y) ** 2 for x, y in zip(p, q, strict=True)]
+    return sum(squares[1:], squares[0]) + _soft_min(at.north_west, at.north, at.west, gamma)[0]
+
+
+@recurrence(border=(math.inf, 0.0, 0.0))
+def _forward(at: Neighbours, is_top: Any, is_left: Any, cost: Any, *, gamma: float) -> Any:
+    diagonal = rule.where(is_top, rule.where(is_left, 0, math.inf), at.north_west[0])
+    least, north, west = _soft_min(diagonal, rule.where(is_top, math.inf, at.north[0]), at.west[0], gamma)
+    return cost + least, north, west
+
+
+@recurrence(border=(0.0, 0.0, 0.0, 0.0))
+def _backward(at: Neighbours, is_bottom: Any, is_right: Any, forward: Any) -> Any:
+    share = at.east[3] + rule.where(is_bottom, is_right, at.south_east[1] + at.south[2])
+    _, north, west = forward
+    return share, share * rule.max(1 - north - west, 0), share * north, share * west
+
+
+def checked_gamma(gamma: float) -> float:
+    if not isinstance(gamma, numbers.Real) or not 0 < gamma < math.inf:
+        raise InputError(f"soft_dtw: gamma must be a number above 0, not {gamma!r}")
+    return float(gamma)
+
+
+def squared_distances(a: Array, b: Array) -> Array:
+    """From (..., m, d) and (..., n, d) to (..., m, n). The series should be centred."""
+    if a.shape[-1] > _FEW_DIMENSIONS:
+        return (a * a).sum(-1)[..., :, None] + (b * b).sum(-1)[..., None, :] - 2 * (a @ b.swapaxes(-1, -2))
+    costs = (a[..., :, None, 0] - b[..., None, :, 0]) ** 2
+    for k in range(1, a.shape[-1]):
+        costs = costs + (a[..., :, None, k] - b[..., None, :, k]) ** 2
+    return costs
+
+
+def _marks(count: int, rows: int, columns: int, place: int) -> tuple[Array, Array]:
+    """Of one row of each table, and of one column."""
+    return np.arange(count * rows) % rows == place % rows, np.arange(columns) == place % columns
+
+
+def forward(costs: Array, gamma: float, keeps_weights: bool, **options: Any) -> tuple[Array, Report]:
+    """From costs (count, m, n), each cell's value, and perhaps its weights, on a last axis."""
+    count, rows, columns = costs.shape
+    if rows == 0 or columns == 0:
+        raise InputError("soft_dtw: a series is empty")
+    stacked = costs.reshape(count * rows, columns)
+    field = None if keeps_weights else 0
+    solution = _forward(*_marks(count, rows, columns, 0), stacked, table=True, field=field, gamma=gamma, **options)
+    table: Array = solution.table
+    return table.reshape(count, rows, columns, 3 if keeps_weights else 1), solution.report
+
+
+def backward(cells: Array, **options: Any) -> tuple[Array, Report]:
+    """From what `forward` gave, the gradient of each table's value by its costs."""
+    count, rows, columns, _ = cells.shape
+    stacked = cells.reshape(count * rows, columns, 3)
+    solution = _backward(*_marks(count, rows, columns, -1), stacked, table=True, field=0, **options)
+    table: Array = solution.table
+    return table.reshape(count, rows, columns), solution.report
+
+
+def soft_dtw(
+    a: Array,
+    b: Array,
+    *,
+    gamma: float = 1.0,
+    gradient: bool = False,
+    device: Device | None = None,
+    context: Context | None = None,
+) -> SoftDtw:
+    """DTW with a soft minimum, which makes it differentiable. For PyTorch's autograd, see `yoke.torch`.
+
+    The value is a soft minimum of the paths' sums of squared differences, with no root, and may be negative. It is made
+    of Python recurrences, so the first call needs a C++ compiler.
+
+    Args:
+        a, b: Series as `dtw` takes them. The sums are in float32 if both are.
+        gamma: How soft the minimum is. Toward 0, the value goes to the square of `dtw`'s distance.
+        gradient: Find the gradients and the alignment too, which takes five numbers for each cell.
+
+    >>> round(soft_dtw([0, 1], [0, 1], gamma=0.01).value, 6)
+    0.0
+    """
+    gamma, home = checked_gamma(gamma), _arrays.Home(a, b)
+    given = _sequences.singles("numbers", a=a, b=b)
+    if any(0 in array.shape for array in given):
+        raise InputError("soft_dtw: a series is empty")
+    dtype, dimensions = _series.precision_of(given), _series.dimensions_of(array.shape[1:] for array in given)
+    x, y = (_arrays.packed(home.move(array), dtype).reshape(len(array), dimensions) for array in given)
+    if not all(math.isfinite(limit) for array in (x, y) for limit in _arrays.limits(array)):
+        raise InputError("soft_dtw: a series has a NaN or an infinity")
+    if not gradient and dimensions <= _FEW_DIMENSIONS:
+        solution = _value_alone(x, y, gamma=gamma, device=device, context=context)
+        return SoftDtw(solution.last, None, None, None, solution.report)
+
+    with _arrays.on_device_of(x):
+        centre = x.mean(0)
+        x, y = x - centre, y - centre
+        cells, report = forward(squared_distances(x, y)[None], gamma, gradient, device=device, context=context)
+        value = cells[0, -1, -1, 0].item()
+        if not gradient:
+            return SoftDtw(value, None, None, None, report)
+        [shares], later = backward(cells, device=device, context=context)
+        a_gradient = 2 * (x * shares.sum(1)[:, None] - shares @ y)
+        b_gradient = 2 * (y * shares.sum(0)[:, None] - shares.T @ x)
+    gradients = home.give(a_gradient, tuple(given[0].shape)), home.give(b_gradient, tuple(given[1].shape))
+    return SoftDtw(value, *gradients, home.give(shares), report + later)

@@ -1,0 +1,74 @@
+"""Soft-DTW as a loss for PyTorch. Importing this module imports PyTorch, which the rest of yoke never does."""
+
+import math
+from typing import Any
+
+import torch
+
+from yoke import _soft_dtw
+from yoke._context import Context, Device
+from yoke._errors import InputError
+
+__all__ = ["soft_dtw", "soft_dtw_from_costs"]
+
+
+class _SoftDtw(torch.autograd.Function):  # type: ignore[misc]
+    @staticmethod
+    def forward(ctx: Any, costs: torch.Tensor, gamma: float, options: dict[str, Any]) -> torch.Tensor:
+        cells, _ = _soft_dtw.forward(costs, gamma, ctx.needs_input_grad[0], **options)
+        ctx.save_for_backward(cells)
+        ctx.options = options
+        return cells[:, -1, -1, 0].clone()
+
+    @staticmethod
+    @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
+    def backward(ctx: Any, outer: torch.Tensor) -> tuple[torch.Tensor, None, None]:
+        shares, _ = _soft_dtw.backward(*ctx.saved_tensors, **ctx.options)
+        return shares.mul_(outer[:, None, None]), None, None
+
+
+def _widened(**tensors: torch.Tensor) -> list[torch.Tensor]:
+    for name, tensor in tensors.items():
+        if not isinstance(tensor, torch.Tensor) or tensor.is_complex():
+            raise TypeError(f"{name} must be a tensor of real numbers")
+    is_double = any(tensor.dtype == torch.float64 for tensor in tensors.values())
+    return [tensor.to(torch.float64 if is_double else torch.float32) for tensor in tensors.values()]
+
+
+def soft_dtw_from_costs(
+    costs: torch.Tensor, *, gamma: float = 1.0, device: Device | None = None, context: Context | None = None
+) -> torch.Tensor:
+    """Soft-DTW over costs of your own, of the shape (..., m, n). An infinite cost is a wall.
+
+    The result has the shape (...), and can be differentiated once. It is float64 if the costs are, or else float32.
+    """
+    [costs] = _widened(costs=costs)
+    if costs.ndim < 2:
+        raise InputError(f"costs has the shape {tuple(costs.shape)}, and not (..., m, n)")
+    tables = costs.reshape(math.prod(costs.shape[:-2]), *costs.shape[-2:])
+    values = _SoftDtw.apply(tables, _soft_dtw.checked_gamma(gamma), {"device": device, "context": context})
+    return values.reshape(costs.shape[:-2])
+
+
+def soft_dtw(
+    a: torch.Tensor,
+    b: torch.Tensor,
+    *,
+    gamma: float = 1.0,
+    device: Device | None = None,
+    context: Context | None = None,
+) -> torch.Tensor:
+    """`yoke.soft_dtw` of series of the shapes (..., m, dimensions) and (..., n, dimensions), for autograd.
+
+    The leading axes are a batch, and are broadcast. A tensor with one axis is one series of numbers.
+    """
+    a, b = (series[:, None] if series.ndim == 1 else series for series in _widened(a=a, b=b))
+    if min(a.ndim, b.ndim) < 2 or a.shape[-1] != b.shape[-1] or a.shape[-1] == 0:
+        raise InputError(
+            f"soft_dtw: the shapes are {tuple(a.shape)} and {tuple(b.shape)}, "
+            "and not (..., m, dimensions) and (..., n, dimensions)"
+        )
+    with torch.autocast(a.device.type, enabled=False):
+        centre = a.detach().mean(-2, keepdim=True)
+        costs = _soft_dtw.squared_distances(a - centre, b - centre)
+    return soft_dtw_from_costs(costs, gamma=gamma, device=device, context=context)
