@@ -67,6 +67,7 @@ set(others
   table/arguments_test.cpp
   table/choice_test.cpp
   table/corridor_test.cpp
+  table/exponential_test.cpp
   table/faults_test.cpp
   table/fronts_test.cpp
   table/plan_test.cpp

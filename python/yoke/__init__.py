@@ -1,7 +1,7 @@
 """yoke makes a CPU and a GPU pull together.
 
-It has ready jobs on strings, series and images, and runs a recurrence of your own, written in Python, as fast as
-one in C++. Each takes lists, NumPy arrays, and PyTorch or CuPy tensors, and `device=`.
+It has ready jobs on strings, series and images, and runs a recurrence of your own, written in Python, as fast
+as one in C++. Each takes lists, NumPy arrays, and PyTorch or CuPy tensors, and `device=`.
 
 >>> distance("kitten", "sitting").distance
 3
@@ -36,11 +36,52 @@ __version__ = _core.version
 
 # `min` and `max` are left out, so that `from yoke import *` does not hide Python's.
 __all__ = [
-    "Alignment", "AlignmentCost", "Alignments", "Best", "CheapestPath", "CompileError", "Context", "DeviceError",
-    "DeviceInfo", "DeviceReport", "Distance", "Distances", "Dithered", "Dtw", "DtwDistances", "Error", "InputError",
-    "Neighbours", "Path", "Recurrence", "Report", "RuleError", "SoftDtw", "Solution", "Solutions", "SubstitutionMatrix",
-    "Value", "align", "alignment_cost", "alignments", "cheapest_path", "devices", "distance", "distances", "dither",
-    "dtw", "dtw_distances", "exp", "fma", "gpu_problem", "log", "logaddexp", "recurrence", "soft_dtw", "sqrt", "where",
+    "Alignment",
+    "AlignmentCost",
+    "Alignments",
+    "Best",
+    "CheapestPath",
+    "CompileError",
+    "Context",
+    "DeviceError",
+    "DeviceInfo",
+    "DeviceReport",
+    "Distance",
+    "Distances",
+    "Dithered",
+    "Dtw",
+    "DtwDistances",
+    "Error",
+    "InputError",
+    "Neighbours",
+    "Path",
+    "Recurrence",
+    "Report",
+    "RuleError",
+    "SoftDtw",
+    "Solution",
+    "Solutions",
+    "SubstitutionMatrix",
+    "Value",
+    "align",
+    "alignment_cost",
+    "alignments",
+    "cheapest_path",
+    "devices",
+    "distance",
+    "distances",
+    "dither",
+    "dtw",
+    "dtw_distances",
+    "exp",
+    "fma",
+    "gpu_problem",
+    "log",
+    "logaddexp",
+    "recurrence",
+    "soft_dtw",
+    "sqrt",
+    "where",
 ]
 
 if TYPE_CHECKING:

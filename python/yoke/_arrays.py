@@ -1,7 +1,7 @@
 """Arrays of NumPy, PyTorch and CuPy, in the forms that the library takes.
 
-Inside the package, an array is NumPy's if it is on the host, and PyTorch's or CuPy's if it is on a GPU. Those two
-are never imported here: a caller who has their arrays has done that.
+Inside the package, an array is NumPy's if it is on the host, and PyTorch's or CuPy's if it is on a GPU. Those
+two are never imported here: a caller who has their arrays has done that.
 """
 
 import contextlib
@@ -31,13 +31,11 @@ def is_on_gpu(array: Array) -> bool:
     return not isinstance(array, np.ndarray)
 
 
-def on_device_of(array: Array) -> contextlib.AbstractContextManager[Any]:
-    """Makes an array's GPU the current one."""
+def on_device_of(array: Array) -> Any:
+    """For `with`: makes an array's GPU the current one."""
     if not is_on_gpu(array):
         return contextlib.nullcontext()
-    device: contextlib.AbstractContextManager[Any]
-    device = sys.modules["torch"].cuda.device(array.device) if _is_torch(array) else array.device
-    return device
+    return sys.modules["torch"].cuda.device(array.device) if _is_torch(array) else array.device
 
 
 def take(name: str, value: Any) -> Array:
@@ -89,7 +87,7 @@ def _torch_dtype(dtype: DTypeLike) -> Any:
 def packed(array: Array, dtype: DTypeLike | None = None) -> Array:
     """With no gaps, and of this type. It is a copy only if it has to be."""
     if not is_on_gpu(array):
-        return np.require(array, dtype, "CA")
+        return np.require(array, array.dtype if dtype is None else dtype, ("C", "A"))
     if _is_torch(array):
         return (array if dtype is None else array.to(_torch_dtype(dtype))).contiguous()
     with on_device_of(array):
@@ -145,7 +143,7 @@ def lend(array: Array | None) -> object:
 
 
 class Home:
-    """Where a call's results go: to its first input that is on a GPU, or else to PyTorch if one is a tensor."""
+    """Where a call's results go: beside its first input on a GPU, or else to PyTorch if one is a tensor."""
 
     def __init__(self, *inputs: Any) -> None:
         given = [value[0] if isinstance(value, list | tuple) and value else value for value in inputs]
@@ -165,9 +163,11 @@ class Home:
     def move(self, array: Array) -> Array:
         """To the device and the library of the results."""
         like = self._on_gpu
-        if like is None or (_is_torch(array) == _is_torch(like) and is_on_gpu(array) and array.device == like.device):
+        if like is None or (
+            _is_torch(array) == _is_torch(like) and is_on_gpu(array) and array.device == like.device
+        ):
             return array
-        host = np.require(to_host(array), None, "CAW")
+        host = np.require(to_host(array), None, ("C", "A", "W"))
         if _is_torch(like):
             return sys.modules["torch"].from_numpy(host).to(like.device)
         with on_device_of(like):

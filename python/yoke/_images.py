@@ -24,7 +24,8 @@ def _samples(image: Any) -> Array:
         array = array[:, :, None]
     if array.ndim != 3 or not 1 <= array.shape[2] <= 4:
         raise InputError(
-            f"image has the shape {tuple(array.shape)}, and not (height, width) or that with up to 4 channels last"
+            f"image has the shape {tuple(array.shape)}, and not (height, width) or that with up to 4 "
+            "channels last"
         )
     dtype = _arrays.dtype_of(array)
     if dtype == np.uint8:
@@ -58,7 +59,9 @@ def _pixels(samples: Array, in_colour: bool) -> Array:
 def _colours(palette: Array) -> Array:
     array = _arrays.to_host(_arrays.numbers("palette", palette))
     if array.shape[1:] != (3,) or array.dtype.kind not in "iu" or not _arrays.is_within(array, 0, 255):
-        raise InputError("a palette has a row (red, green, blue) for each colour, of whole numbers from 0 to 255")
+        raise InputError(
+            "a palette has a row (red, green, blue) for each colour, of whole numbers from 0 to 255"
+        )
     return _arrays.packed(array, np.uint8)
 
 
@@ -76,10 +79,11 @@ def dither(
     """Error-diffusion dithering. By default it is Pillow's `convert("1")`, pixel for pixel.
 
     Args:
-        image: An array of the shape (height, width), or with up to 4 channels last, or an image of Pillow's. Values
-            are from 0 to 255, but to 65535 in uint16, and to 1 in floats. Alpha is laid over white.
+        image: An array of the shape (height, width), or with up to 4 channels last, or an image of Pillow's.
+            Values are from 0 to 255, but to 65535 in uint16, and to 1 in floats. Alpha is laid over white.
         levels: Evenly spaced greys, from 2, the default, to 256.
-        palette: In place of `levels`: up to 256 rows of (red, green, blue). The pixels are then indices into it.
+        palette: In place of `levels`: up to 256 rows of (red, green, blue). The pixels are then indices into
+            it.
         kernel: How a pixel's error is divided among those after it.
         linear_light: Keep the mean of the light, instead of that of the sRGB numbers.
         serpentine: Scan every other row from right to left, on one CPU thread.

@@ -1,7 +1,7 @@
 """What the jobs return.
 
-An array in a result is of the inputs' kind: a PyTorch tensor or a CuPy array on their device, or else NumPy's.
-A field that was not asked for is None.
+An array in a result is of the inputs' kind: a PyTorch tensor or a CuPy array on their device, or else
+NumPy's. A field that was not asked for is None.
 """
 
 from dataclasses import dataclass, fields
@@ -52,7 +52,8 @@ class Distance(_Result):
 class Distances(_Result):
     """The fields of Distance, as arrays with an entry for each pair.
 
-    `is_beyond` needs `max_distance`. `b_part` has a last axis of (start, stop), and `cigar` is always NumPy's.
+    `is_beyond` needs `max_distance`. `b_part` has a last axis of (start, stop), and `cigar` is always
+    NumPy's.
     """
 
     distance: Array
@@ -83,8 +84,8 @@ class Alignment(_Result):
 class Alignments(_Result):
     """The fields of Alignment, as arrays with an entry for each pair.
 
-    With `top`, `index` has each pair's place in `b`. The parts have a last axis of (start, stop), and `cigar` is
-    always NumPy's.
+    With `top`, `index` has each pair's place in `b`. The parts have a last axis of (start, stop), and `cigar`
+    is always NumPy's.
     """
 
     score: Array
@@ -123,8 +124,8 @@ class Dtw(_Result):
 class DtwDistances(_Result):
     """The fields of Dtw, as arrays with an entry for each pair.
 
-    With `top`, `index` has each pair's place in `b`. `b_part` has a last axis of (start, stop), and `path` is a
-    NumPy array of arrays.
+    With `top`, `index` has each pair's place in `b`. `b_part` has a last axis of (start, stop), and `path` is
+    a NumPy array of arrays.
     """
 
     distance: Array

@@ -63,7 +63,9 @@ class _Reader:
             return self._text(value)
         if self._content != "numbers" and isinstance(value, bytes):
             return np.frombuffer(value, np.uint8)
-        if isinstance(value, Set | Mapping) or not (hasattr(value, "__len__") or hasattr(value, "__dlpack__")):
+        if isinstance(value, Set | Mapping) or not (
+            hasattr(value, "__len__") or hasattr(value, "__dlpack__")
+        ):
             raise TypeError(f"{name} must be a sequence, not {type(value).__name__}")
         if self._codes is not None:
             return self._coded(name, value)
@@ -81,7 +83,9 @@ class _Reader:
         is_plain = isinstance(value, list | tuple)
         if is_plain and not value:
             return np.empty(0, np.uint8 if self._content == "letters" else np.int32)
-        if is_plain and isinstance(value[0], str | bytes | tuple if self._content == "letters" else str | bytes):
+        if is_plain and isinstance(
+            value[0], str | bytes | tuple if self._content == "letters" else str | bytes
+        ):
             raise _NeedsCodesError
         try:
             array = _arrays.take(name, value)
@@ -129,7 +133,9 @@ class _Reader:
         if _arrays.dtype_of(array).kind not in ("biu" if self._content == "letters" else "biuf"):
             return self.many(name, array.tolist())
         if not 2 <= array.ndim <= (2 if self._content == "letters" else 3):
-            raise InputError(f"{name} has the shape {tuple(array.shape)}, which is not that of a list of sequences")
+            raise InputError(
+                f"{name} has the shape {tuple(array.shape)}, which is not that of a list of sequences"
+            )
         return Sequences(array)
 
     def common_dtype(self, arrays: Iterable[Array]) -> _arrays.DType:
@@ -142,7 +148,9 @@ class _Reader:
         if self._content != "letters" or all(_arrays.dtype_of(array).kind != "i" for array in arrays):
             return arrays
         common = self.common_dtype(arrays)
-        return [array if _arrays.dtype_of(array) == common else _arrays.packed(array, common) for array in arrays]
+        return [
+            array if _arrays.dtype_of(array) == common else _arrays.packed(array, common) for array in arrays
+        ]
 
 
 def _starts(sequences: list[Any]) -> Array:
@@ -175,7 +183,9 @@ class Pairs:
         reader = _Reader(content)
         self.home = _arrays.Home(*given.values())
         self.lists = reader.each(reader.many, given)
-        for each, values in zip(self.lists, reader.comparable([each.values for each in self.lists]), strict=True):
+        for each, values in zip(
+            self.lists, reader.comparable([each.values for each in self.lists]), strict=True
+        ):
             each.values = values
         self.zipped = zipped
 

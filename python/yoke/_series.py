@@ -33,7 +33,10 @@ def _flatten(lists: Sequence[Sequences]) -> int:
             values = _arrays.packed_rows(each.values, dtype)
             each.values = values.reshape(len(values), math.prod(values.shape[1:]))
         else:
-            each.values, each.starts = _arrays.packed(each.values, dtype).reshape(-1), each.starts * dimensions
+            each.values, each.starts = (
+                _arrays.packed(each.values, dtype).reshape(-1),
+                each.starts * dimensions,
+            )
     return dimensions
 
 
@@ -49,8 +52,8 @@ def dtw(
 ) -> Dtw:
     """How near two series are if either may wait for the other.
 
-    A series has the shape (points,) or (points, dimensions). Sums are in float32 if both are of that type and of one
-    dimension, and otherwise in float64.
+    A series has the shape (points,) or (points, dimensions). Sums are in float32 if both are of that type and
+    of one dimension, and otherwise in float64.
 
     Args:
         window: Pair only points with |i - j| <= window, widened toward the longer series by the difference.
@@ -87,15 +90,17 @@ def dtw_distances(
 ) -> DtwDistances:
     """`dtw` for many pairs, which are those of `distances`.
 
-    A list of series may be one array, of the shape (series, points) or (series, points, dimensions). With `top`,
-    each row has only its so many nearest pairs, the nearest first, and `index` says which they are.
+    A list of series may be one array, of the shape (series, points) or (series, points, dimensions). With
+    `top`, each row has only its so many nearest pairs, the nearest first, and `index` says which they are.
 
     >>> dtw_distances([[0, 1]], [[5, 5], [0, 0, 1]], top=1).index.tolist()
     [[1]]
     """
     pairs = _sequences.Pairs("numbers", a, b, zipped)
     options = (_flatten(pairs.lists), window, search, path)
-    found, index, b_part, paths, report = _core.dtw_distances(native(context), device, *pairs.lend(), top, options)
+    found, index, b_part, paths, report = _core.dtw_distances(
+        native(context), device, *pairs.lend(), top, options
+    )
     give, shape = pairs.home.give, pairs.shape(top)
     return DtwDistances(
         give(found, shape),

@@ -1,8 +1,8 @@
 """Soft-DTW, from "Soft-DTW: a Differentiable Loss Function for Time-Series".
 
-The forward pass is DTW with a soft minimum. It also keeps the weight of each neighbour in that minimum, where the
-paper's backward pass works them out again from differences of large sums, and loses digits. The backward pass hands
-each cell's share of the alignment to its neighbours by those weights.
+The forward pass is DTW with a soft minimum. It also keeps the weight of each neighbour in that minimum, where
+the paper's backward pass works them out again from differences of large sums, and loses digits. The backward
+pass hands each cell's share of the alignment to its neighbours by those weights.
 
 The tables of a batch are stacked into one, and a row input marks where each begins.
 """
@@ -83,7 +83,9 @@ def forward(costs: Array, gamma: float, keeps_weights: bool, **options: Any) -> 
         raise InputError("soft_dtw: a series is empty")
     stacked = costs.reshape(count * rows, columns)
     field = None if keeps_weights else 0
-    solution = _forward(*_marks(count, rows, columns, 0), stacked, table=True, field=field, gamma=gamma, **options)
+    solution = _forward(
+        *_marks(count, rows, columns, 0), stacked, table=True, field=field, gamma=gamma, **options
+    )
     table: Array = solution.table
     return table.reshape(count, rows, columns, 3 if keeps_weights else 1), solution.report
 
@@ -108,8 +110,8 @@ def soft_dtw(
 ) -> SoftDtw:
     """DTW with a soft minimum, which makes it differentiable. For PyTorch's autograd, see `yoke.torch`.
 
-    The value is a soft minimum of the paths' sums of squared differences, with no root, and may be negative. It is made
-    of Python recurrences, so the first call needs a C++ compiler.
+    The value is a soft minimum of the paths' sums of squared differences, with no root, and may be negative.
+    It is made of Python recurrences, so the first call needs a C++ compiler.
 
     Args:
         a, b: Series as `dtw` takes them. The sums are in float32 if both are.
@@ -134,7 +136,9 @@ def soft_dtw(
     with _arrays.on_device_of(x):
         centre = x.mean(0)
         x, y = x - centre, y - centre
-        cells, report = forward(squared_distances(x, y)[None], gamma, gradient, device=device, context=context)
+        cells, report = forward(
+            squared_distances(x, y)[None], gamma, gradient, device=device, context=context
+        )
         value = cells[0, -1, -1, 0].item()
         if not gradient:
             return SoftDtw(value, None, None, None, report)

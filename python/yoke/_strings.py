@@ -52,8 +52,8 @@ def _lent_matrix(matrix: Matrix) -> object:
     def code(letter: str | int | None) -> int | None:
         return ord(letter) if isinstance(letter, str) else letter
 
-    letters, rows = list(map(code, matrix.letters)), list(map(list, matrix.scores))
-    if any(len(row) != len(letters) for row in [rows, *rows]):
+    letters, rows = list(map(code, matrix.letters)), [list(row) for row in matrix.scores]
+    if {len(rows), *map(len, rows)} != {len(letters)}:
         raise InputError(f"a matrix of {len(letters)} letters needs as many rows and columns of scores")
     return letters, [score for row in rows for score in row], code(matrix.wildcard)
 
@@ -102,8 +102,8 @@ def distances(
 ) -> Distances:
     """`distance` for many pairs. A list of strings may be a matrix, with one in each row.
 
-    Two lists give matrices, as SciPy's cdist does, or with `zipped` an entry for each (a[k], b[k]). One list gives
-    an entry for each pair i < j, as pdist does.
+    Two lists give matrices, as SciPy's cdist does, or with `zipped` an entry for each (a[k], b[k]). One list
+    gives an entry for each pair i < j, as pdist does.
 
     >>> distances(["colour", "color"], ["cooler"]).distance.tolist()
     [[3], [2]]
@@ -112,7 +112,9 @@ def distances(
 
     pairs = _sequences.Pairs("letters", a, b, zipped)
     options = (metric, max_distance, search, cigar)
-    edits, is_beyond, length, b_part, cigars, report = _core.distances(native(context), device, *pairs.lend(), options)
+    edits, is_beyond, length, b_part, cigars, report = _core.distances(
+        native(context), device, *pairs.lend(), options
+    )
     give, shape = pairs.home.give, pairs.shape()
     return Distances(
         give(edits, shape),
@@ -186,7 +188,9 @@ def alignments(
     pairs = _sequences.Pairs("letters", a, b, zipped)
     table = None if matrix is None else _lent_matrix(matrix)
     options = (mode, match, mismatch, gap_open, gap_extend, table, score_only)
-    score, index, a_part, b_part, cigars, report = _core.alignments(native(context), device, *pairs.lend(), top, options)
+    score, index, a_part, b_part, cigars, report = _core.alignments(
+        native(context), device, *pairs.lend(), top, options
+    )
     give, shape = pairs.home.give, pairs.shape(top)
     return Alignments(
         give(score, shape),

@@ -1,4 +1,4 @@
-"""Soft-DTW as a loss for PyTorch. Importing this module imports PyTorch, which the rest of yoke never does."""
+"""Soft-DTW as a loss for PyTorch. No other part of yoke imports PyTorch."""
 
 import math
 from typing import Any
@@ -40,7 +40,8 @@ def soft_dtw_from_costs(
 ) -> torch.Tensor:
     """Soft-DTW over costs of your own, of the shape (..., m, n). An infinite cost is a wall.
 
-    The result has the shape (...), and can be differentiated once. It is float64 if the costs are, or else float32.
+    The result has the shape (...), and can be differentiated once. It is float64 if the costs are, or else
+    float32.
     """
     [costs] = _widened(costs=costs)
     if costs.ndim < 2:

@@ -38,6 +38,29 @@ class Distances : public OnEachBackEnd {
 };
 YOKE_ON_EACH_BACK_END(Distances);
 
+TEST(ShortDistances, AgreeOnBothSidesOfTheirLimits) {
+  const Context context({.device = Device::cpu});
+  unsigned seed = 0;
+  for (const Index rows : {1, 2, 7, 63, 64, 65}) {
+    for (const Index columns : {1, 3, 64, 65, 1024, 1025}) {
+      const auto a = random_string<std::u32string>(rows, ++seed, "abc"),
+                 b = random_string<std::u32string>(columns, ++seed, "abd");
+      // These letters all have one place in the table of masks.
+      const auto spread = [](std::u32string text) {
+        for (char32_t& letter : text) letter *= 128;
+        return text;
+      };
+      for (const Metric metric : metrics) {
+        for (const DistanceOptions& options : {DistanceOptions{metric}, {metric, rows / 2}}) {
+          EXPECT_EQ(shown(distance(context, a, b, options)), shown(plain_edits(a, b, options)));
+          EXPECT_EQ(shown(distance(context, spread(b), spread(a), options)),
+                    shown(plain_edits(b, a, options)));
+        }
+      }
+    }
+  }
+}
+
 TEST_P(Distances, KnownAnswers) {
   const auto of = [&](const auto& a, const auto& b, const DistanceOptions& options) {
     return shown(distance(context(), a, b, options));

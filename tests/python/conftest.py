@@ -1,4 +1,4 @@
-"""The devices and the array libraries that the tests run on. Those of a GPU are skipped where there is none."""
+"""The devices and the array libraries that the tests run on. A GPU's are skipped where there is none."""
 
 import os
 import subprocess
@@ -91,7 +91,12 @@ def script(tmp_path):
         path = tmp_path / "script.py"
         path.write_text(textwrap.dedent(source))
         done = subprocess.run(
-            [sys.executable, path], cwd=tmp_path, env=os.environ | environment, capture_output=True, text=True, timeout=200
+            [sys.executable, path],
+            cwd=tmp_path,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+            timeout=200,
         )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()

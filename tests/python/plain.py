@@ -26,7 +26,9 @@ def table(rows, columns, border, rule, **order):
 def edits(a, b, metric="levenshtein", gap=1):
     def rule(cell, i, j):
         unequal = 2 if metric == "lcs" else 1
-        least = min(cell(i - 1, j - 1) + unequal * (a[i - 1] != b[j - 1]), cell(i - 1, j) + gap, cell(i, j - 1) + gap)
+        least = min(
+            cell(i - 1, j - 1) + unequal * (a[i - 1] != b[j - 1]), cell(i - 1, j) + gap, cell(i, j - 1) + gap
+        )
         swaps = metric == "osa" and min(i, j) > 1 and (a[i - 1], a[i - 2]) == (b[j - 2], b[j - 1])
         return min(least, cell(i - 2, j - 2) + 1) if swaps else least
 
@@ -58,7 +60,9 @@ def warping(a, b, combine=lambda cost, before: cost + min(before), window=math.i
 
     def rule(cell, i, j):
         before = cell(i - 1, j - 1), cell(i - 1, j), cell(i, j - 1)
-        return combine(float(np.sum((a[i - 1] - b[j - 1]) ** 2)), before) if low <= j - i <= high else math.inf
+        return (
+            combine(float(np.sum((a[i - 1] - b[j - 1]) ** 2)), before) if low <= j - i <= high else math.inf
+        )
 
     return fill(len(a), len(b), lambda i, j: 0 if i + j == 0 else math.inf, rule)(len(a), len(b))
 
@@ -69,7 +73,9 @@ def soft_warping(a, b, gamma):
 
 def floyd_steinberg(grey):
     def rule(cell, i, j):
-        carried = 7 * cell(i, j - 1)[1] + cell(i - 1, j - 1)[1] + 5 * cell(i - 1, j)[1] + 3 * cell(i - 1, j + 1)[1]
+        carried = (
+            7 * cell(i, j - 1)[1] + cell(i - 1, j - 1)[1] + 5 * cell(i - 1, j)[1] + 3 * cell(i - 1, j + 1)[1]
+        )
         value = min(max(int(grey[i - 1][j - 1]) + int(carried / 16), 0), 255)
         pixel = 255 if value > 128 else 0
         return pixel, value - pixel

@@ -11,7 +11,20 @@ from yoke._rules import inference, tracing
 
 @yoke.recurrence(border=(0,) * 12)
 def of_integers(at, x, y):
-    return x + y, x - y, x * y, x // y, x % y, x << y, x >> y, ~x & y | x ^ 5, abs(x), -(x**3), yoke.min(x, y, 7), (x < y) + 2 * (x >= 3) + 0 * x
+    return (
+        x + y,
+        x - y,
+        x * y,
+        x // y,
+        x % y,
+        x << y,
+        x >> y,
+        ~x & y | x ^ 5,
+        abs(x),
+        -(x**3),
+        yoke.min(x, y, 7),
+        (x < y) + 2 * (x >= 3) + 0 * x,
+    )
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.uint64])
@@ -21,7 +34,18 @@ def test_integers(on, dtype):
     values = np.array(sorted(value for value in some if value >= limits.min), dtype)
     x, y = np.broadcast_arrays(values[:, None], values)
     with np.errstate(all="ignore"):
-        expected = [x + y, x - y, x * y, x // y, x % y, x << y, x >> y, ~x & y | x ^ dtype(5), abs(x), -(x * x * x)]
+        expected = [
+            x + y,
+            x - y,
+            x * y,
+            x // y,
+            x % y,
+            x << y,
+            x >> y,
+            ~x & y | x ^ dtype(5),
+            abs(x),
+            -(x * x * x),
+        ]
     expected += [np.minimum(np.minimum(x, y), dtype(7)), (x < y) + 2 * (x >= 3)]
     # A GPU takes a part of such a large cell for its table, so the last row is kept instead.
     for row, value in enumerate(values):
@@ -31,13 +55,32 @@ def test_integers(on, dtype):
 
 @yoke.recurrence(border=(0,) * 5)
 def of_floats(at, x):
-    return yoke.exp(x), yoke.log(x), yoke.sqrt(x), yoke.fma(x, 3, 1) / (abs(x) + 0.1), x.astype(np.int32).astype(np.uint32) & 0xFFFF
+    return (
+        yoke.exp(x),
+        yoke.log(x),
+        yoke.sqrt(x),
+        yoke.fma(x, 3, 1) / (abs(x) + 0.1),
+        x.astype(np.int32).astype(np.uint32) & 0xFFFF,
+    )
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])
 def test_floats(on, random, dtype):
     limits = np.finfo(dtype)
-    special = [0, -0.0, 1, -1, math.inf, -math.inf, math.nan, limits.max, limits.tiny, limits.smallest_subnormal, 2**31, -(2**31)]
+    special = [
+        0,
+        -0.0,
+        1,
+        -1,
+        math.inf,
+        -math.inf,
+        math.nan,
+        limits.max,
+        limits.tiny,
+        limits.smallest_subnormal,
+        2**31,
+        -(2**31),
+    ]
     any_bits = np.frombuffer(random.bytes(20_000 * limits.bits // 8), dtype)
     spread = [random.uniform(-reach, reach, 20_000) for reach in (2, 110, 760)]
     x = np.concatenate([np.array(special, dtype), any_bits[np.isfinite(any_bits)], *spread], dtype=dtype)
@@ -51,7 +94,11 @@ def test_floats(on, random, dtype):
         for ours, function in zip(found, (np.exp, np.log, np.sqrt), strict=False):
             exact = function(x.astype(np.longdouble))
             rounded = exact.astype(dtype)
-            assert np.all((ours == rounded) | (abs(ours - exact) <= 2 * np.spacing(abs(rounded))) | (np.isnan(ours) & np.isnan(exact)))
+            assert np.all(
+                (ours == rounded)
+                | (abs(ours - exact) <= 2 * np.spacing(abs(rounded)))
+                | (np.isnan(ours) & np.isnan(exact))
+            )
     whole = np.nan_to_num(x.astype(np.float64)).clip(-(2**31), 2**31 - 1).astype(np.int64)
     assert np.array_equal(found[4], whole & 0xFFFF)
 
@@ -85,7 +132,9 @@ def test_loose_numbers_keep_their_values():
     ],
 )
 def test_the_type_of_a_cell(rule, border, dtype, expected):
-    trace = tracing.trace(tracing.Functions(rule, border, None, None, ()), tracing.Structure((None, None, ()), ()))
+    trace = tracing.trace(
+        tracing.Functions(rule, border, None, None, ()), tracing.Structure((None, None, ()), ())
+    )
     assert set(inference.field_types(trace, inference.Types((None, None, dtype), ()), None)) == {expected}
 
 

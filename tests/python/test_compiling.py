@@ -52,7 +52,8 @@ def test_processes_share_the_cache_and_mend_it(tmp_path, script):
     count = tmp_path / "count"
     settings = {"YOKE_CACHE_DIR": str(tmp_path / "cache"), "CXX": compiler_that(tmp_path, f"echo >> {count}")}
     racing = [
-        subprocess.Popen([sys.executable, "-c", PROGRAM], env=os.environ | settings, stdout=subprocess.PIPE) for _ in range(3)
+        subprocess.Popen([sys.executable, "-c", PROGRAM], env=os.environ | settings, stdout=subprocess.PIPE)
+        for _ in range(3)
     ]
     assert [process.communicate()[0] for process in racing] == [b"6 1\n"] * 3
     assert count.read_text() == "\n"
@@ -79,8 +80,13 @@ def test_a_missing_or_failing_compiler_is_explained(tmp_path, script):
 
 def test_ctrl_c_stops_the_compiler_and_leaves_nothing(tmp_path):
     mark = tmp_path / "pid"
-    settings = {"YOKE_CACHE_DIR": str(tmp_path), "CXX": compiler_that(tmp_path, f"echo $$ > {mark}.new; mv {mark}.new {mark}; sleep 100")}
-    process = subprocess.Popen([sys.executable, "-c", PROGRAM], env=os.environ | settings, stderr=subprocess.PIPE)
+    settings = {
+        "YOKE_CACHE_DIR": str(tmp_path),
+        "CXX": compiler_that(tmp_path, f"echo $$ > {mark}.new; mv {mark}.new {mark}; sleep 100"),
+    }
+    process = subprocess.Popen(
+        [sys.executable, "-c", PROGRAM], env=os.environ | settings, stderr=subprocess.PIPE
+    )
     while not mark.exists() and process.poll() is None:
         time.sleep(0.1)
     time.sleep(0.1)
@@ -123,7 +129,9 @@ def test_names_and_strings_do_not_reach_the_code(monkeypatch):
     rule.__name__ = 'secret"; #error'
     monkeypatch.setattr(compilers, "build", refuse)
     with pytest.raises(yoke.CompileError):
-        yoke.recurrence(rule, border=Cell(0, 0))(["secret"], shape=(1, 1), field="secret_b", best="max", path=True)
+        yoke.recurrence(rule, border=Cell(0, 0))(
+            ["secret"], shape=(1, 1), field="secret_b", best="max", path=True
+        )
     assert "struct Rule" in sources[0]
     assert "secret" not in sources[0]
 
@@ -134,7 +142,8 @@ def test_nvrtc_compiles_every_kernel_and_says_if_it_is_missing(monkeypatch):
     texts = []
     monkeypatch.setattr("yoke._rules.code.Code.rule", lambda code, *_: texts.append(code._text) or 1 / 0)
     rule = yoke.recurrence(
-        lambda at, x, y, *, t=(1.0,): (yoke.logaddexp(at.west[0], t[x // y]), abs(at.north[1]) ** 0.5), border=(0, 0)
+        lambda at, x, y, *, t=(1.0,): (yoke.logaddexp(at.west[0], t[x // y]), abs(at.north[1]) ** 0.5),
+        border=(0, 0),
     )
     with pytest.raises(ZeroDivisionError):
         rule.batch(["a"], ["b"], best="min")

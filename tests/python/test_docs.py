@@ -9,9 +9,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-import plain
 import pytest
 
+import plain
 import yoke
 
 ROOT = Path(__file__).parents[2]
@@ -19,7 +19,9 @@ ROOT = Path(__file__).parents[2]
 
 @functools.cache
 def run_page(name):
-    examples = doctest.DocTestParser().get_doctest((ROOT / name).read_text(), {"__name__": "page"}, name, name, 0)
+    examples = doctest.DocTestParser().get_doctest(
+        (ROOT / name).read_text(), {"__name__": "page"}, name, name, 0
+    )
     outcome = doctest.DocTestRunner().run(examples, clear_globs=False)
     assert outcome.attempted > 0
     assert outcome.failed == 0
@@ -31,14 +33,18 @@ def gallery():
     return run_page("docs/python-gallery.md")
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/python-recurrences.md", "docs/python-gallery.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", "docs/python.md", "docs/python-recurrences.md", "docs/python-gallery.md"]
+)
 def test_a_page(name):
     if name == "docs/python.md":
         pytest.importorskip("torch")
     assert run_page(name).yoke is yoke
 
 
-@pytest.mark.parametrize("name", ["", "._strings", "._series", "._images", "._soft_dtw", "._rules.recurrence"])
+@pytest.mark.parametrize(
+    "name", ["", "._strings", "._series", "._images", "._soft_dtw", "._rules.recurrence"]
+)
 def test_docstrings(name):
     outcome = doctest.testmod(importlib.import_module(f"yoke{name}"))
     assert outcome.attempted > 0
@@ -48,9 +54,13 @@ def test_docstrings(name):
 def test_frechet(gallery, on, random):
     p, q = random.normal(size=(40, 2)), random.normal(size=(55, 2))
     found = gallery.frechet(p, q, path=True, **on)
-    assert found.last == pytest.approx(math.sqrt(plain.warping(p, q, lambda cost, before: max(cost, min(before)))))
+    assert found.last == pytest.approx(
+        math.sqrt(plain.warping(p, q, lambda cost, before: max(cost, min(before))))
+    )
     assert found.path.start == (-1, -1)
-    assert np.linalg.norm(p[found.path.steps[:, 0]] - q[found.path.steps[:, 1]], axis=1).max() == pytest.approx(found.last)
+    assert np.linalg.norm(
+        p[found.path.steps[:, 0]] - q[found.path.steps[:, 1]], axis=1
+    ).max() == pytest.approx(found.last)
 
 
 def test_pair_hmm(gallery, on, random):
@@ -59,12 +69,18 @@ def test_pair_hmm(gallery, on, random):
             before, above, left = cell(i - 1, j - 1), cell(i - 1, j), cell(i, j - 1)
             entering = (1 - 2 * 0.1) * before[0] + (1 - 0.3) * (before[1] + before[2])
             emitted = 0.24 if a[i - 1] == b[j - 1] else 0.04 / 12
-            return emitted * entering, 0.25 * (0.1 * above[0] + 0.3 * above[1]), 0.25 * (0.1 * left[0] + 0.3 * left[2])
+            return (
+                emitted * entering,
+                0.25 * (0.1 * above[0] + 0.3 * above[1]),
+                0.25 * (0.1 * left[0] + 0.3 * left[2]),
+            )
 
         return list(plain.fill(len(a), len(b), lambda i, j: (float(i + j == 0), 0, 0), rule)(len(a), len(b)))
 
     reads = [plain.text(random, length) for length in range(0, 36, 3)]
-    assert gallery.pair_hmm.batch(reads, reads, start=0.1, **on).last.tolist() == [[expected(a, b) for b in reads] for a in reads]
+    assert gallery.pair_hmm.batch(reads, reads, start=0.1, **on).last.tolist() == [
+        [expected(a, b) for b in reads] for a in reads
+    ]
 
 
 def test_ctc(gallery, on, random):
@@ -74,7 +90,9 @@ def test_ctc(gallery, on, random):
         for frames in itertools.product(range(3), repeat=7)
         if [label for label, _ in itertools.groupby(frames) if label != 0] == text
     )
-    assert tuple(gallery.force_alignment(chances, text, **on)) == max(spelling, key=lambda frames: chances[range(7), frames].sum())
+    assert tuple(gallery.force_alignment(chances, text, **on)) == max(
+        spelling, key=lambda frames: chances[range(7), frames].sum()
+    )
 
 
 def test_monotonic(gallery, on, random):
@@ -98,7 +116,10 @@ def test_local(gallery, on, random):
     moves = np.diff([hit.path.start, *hit.path.steps], axis=0)
     goes_on = [0, *hit.path.fields[:-1]]  # in the same gap as the step before
     parts = zip(hit.path.steps, moves, goes_on, strict=True)
-    assert sum(scores[ord(a[i]), ord(b[j])] if move.all() else -1 if gap else -3 for (i, j), move, gap in parts) == hit.best.value
+    assert (
+        sum(scores[ord(a[i]), ord(b[j])] if move.all() else -1 if gap else -3 for (i, j), move, gap in parts)
+        == hit.best.value
+    )
 
 
 def test_myers(gallery, on, random):

@@ -3,10 +3,10 @@ import subprocess
 import sys
 
 import numpy as np
-import plain
 import pytest
 from PIL import Image
 
+import plain
 import yoke
 
 PALETTE = [(0, 0, 0), (255, 255, 255), (255, 0, 0)]
@@ -22,7 +22,14 @@ def test_dithering_matches_a_plain_loop(on, random):
 def test_an_image_may_have_any_dtype(random):
     image = random.integers(0, 256, (9, 11), np.uint8)
     expected = yoke.dither(image).pixels.tolist()
-    for same in (image.tolist(), image.astype(">i2"), image * np.uint16(257), image / 255, np.float16(image / 255), image[..., None]):
+    for same in (
+        image.tolist(),
+        image.astype(">i2"),
+        image * np.uint16(257),
+        image / 255,
+        np.float16(image / 255),
+        image[..., None],
+    ):
         assert yoke.dither(same).pixels.tolist() == expected
     assert yoke.dither(image > 99).pixels.tolist() == ((image > 99) * 255).tolist()
 
@@ -33,13 +40,25 @@ def test_channels_and_options_are_the_commands(tmp_path, random, mode):
     image.save(tmp_path / "in.png")
 
     def by_command(*options):
-        command = [sys.executable, "-m", "yoke", "dither", tmp_path / "in.png", tmp_path / "out.png", *options]
+        command = [
+            sys.executable,
+            "-m",
+            "yoke",
+            "dither",
+            tmp_path / "in.png",
+            tmp_path / "out.png",
+            *options,
+        ]
         subprocess.run(command, check=True, capture_output=True)
         return np.asarray(Image.open(tmp_path / "out.png").convert("RGB"))
 
     greys = yoke.dither(image, levels=4, kernel="sierra-lite", serpentine=True).pixels
-    assert np.array_equal(greys, by_command("--levels", "4", "--kernel", "sierra-lite", "--serpentine")[..., 0])
-    indices = yoke.dither(image if mode == "P" else np.asarray(image), palette=PALETTE, kernel="atkinson", linear_light=True).pixels
+    assert np.array_equal(
+        greys, by_command("--levels", "4", "--kernel", "sierra-lite", "--serpentine")[..., 0]
+    )
+    indices = yoke.dither(
+        image if mode == "P" else np.asarray(image), palette=PALETTE, kernel="atkinson", linear_light=True
+    ).pixels
     expected = by_command("--palette", "000000,ffffff,ff0000", "--kernel", "atkinson", "--linear")
     assert np.array_equal(np.array(PALETTE)[indices], expected)
 
@@ -49,7 +68,11 @@ def test_the_cheapest_path_matches_a_plain_loop(on, random, dtype):
     table = random.integers(-99 if "i" in dtype else 0, 99, (30, 40)).astype(dtype)
     for costs in (table, table.T, table[2:, 3:20]):
         found = yoke.cheapest_path(costs, **on)
-        assert found.cost == plain.cheapest_cost(costs) == sum(costs[np.arange(len(costs)), found.columns].tolist())
+        assert (
+            found.cost
+            == plain.cheapest_cost(costs)
+            == sum(costs[np.arange(len(costs)), found.columns].tolist())
+        )
         assert isinstance(found.cost, float if "f" in dtype else int)
 
 

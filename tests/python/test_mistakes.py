@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 import pytest
-import rules
 
+import rules
 import yoke
 
 SCORES = np.eye(2)

@@ -4,10 +4,10 @@ import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import plain
 import pytest
-import rules
 
+import plain
+import rules
 import yoke
 
 LONG_PAIR = """
@@ -36,13 +36,18 @@ def test_every_public_name_is_there_and_documented():
 def test_the_libraries_are_the_packages_own(script):
     source = """
         import yoke
-        print(*{line.split()[-1].removeprefix(yoke.__path__[0]) for line in open("/proc/self/maps") if "tbb" in line and "malloc" not in line and "bind" not in line})
+        files = {line.split()[-1] for line in open("/proc/self/maps") if "libtbb" in line}
+        print(*(file.removeprefix(yoke.__path__[0]) for file in files))
     """
     assert script(source).startswith("/lib/libtbb-yoke.so")
 
 
 @pytest.mark.parametrize("device", ["cpu", "gpu", "gpu_hybrid"])
-@pytest.mark.parametrize("job", ["yoke.distance", "yoke.recurrence(lambda at, x, y: yoke.max(at.west, at.north) + (x == y))"], ids=["ready", "own"])
+@pytest.mark.parametrize(
+    "job",
+    ["yoke.distance", "yoke.recurrence(lambda at, x, y: yoke.max(at.west, at.north) + (x == y))"],
+    ids=["ready", "own"],
+)
 def test_ctrl_c_ends_a_call_and_the_gil_is_free_meanwhile(request, script, job, device):
     if device != "cpu":
         request.getfixturevalue("gpu")
@@ -116,7 +121,8 @@ def test_a_forked_child_is_told_why_it_has_no_gpu(gpu, script):
         import multiprocessing, yoke
         yoke.distance("a", "b", device="gpu")
         with multiprocessing.get_context("fork").Pool(1) as pool:
-            print(pool.apply(yoke.gpu_problem), pool.apply(yoke.distance, ("a" * 90_000, "b" * 90_000)).distance)
+            found = pool.apply(yoke.distance, ("a" * 90_000, "b" * 90_000))
+            print(pool.apply(yoke.gpu_problem), found.distance)
     """
     assert script(source).endswith("by 'spawn') 90000")
 
@@ -131,7 +137,8 @@ def test_workers_of_a_data_loader(script):
             def __getitem__(self, k):
                 return yoke.dither(torch.full((900, 900), k % 2 == 1)).pixels
         Images()[0]
-        print([int(batch.max()) for batch in torch.utils.data.DataLoader(Images(), num_workers=2, multiprocessing_context="fork")])
+        loader = torch.utils.data.DataLoader(Images(), num_workers=2, multiprocessing_context="fork")
+        print([int(batch.max()) for batch in loader])
     """
     assert script(source) == "[0, 255, 0, 255]"
 
@@ -144,6 +151,6 @@ def test_contexts_and_recurrences_are_pickled():
 def test_the_command_is_in_the_package(script):
     source = f"""
         import subprocess
-        subprocess.run([{sys.executable!r}, "-m", "yoke", "distance", "--literal", "--json", "kitten", "sitting"], check=True)
+        subprocess.run([{sys.executable!r}, *"-m yoke distance --literal --json kitten sitting".split()])
     """
     assert '"distance":3' in script(source, PATH="")

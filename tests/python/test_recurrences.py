@@ -1,15 +1,18 @@
+import itertools
 import math
 from typing import NamedTuple
 
 import numpy as np
-import plain
 import pytest
-import rules
 
+import plain
+import rules
 import yoke
 
 
-@pytest.mark.parametrize(("rows", "columns"), [(0, 0), (0, 3), (4, 0), (1, 1), (33, 65), (513, 2049), (5000, 4100)])
+@pytest.mark.parametrize(
+    ("rows", "columns"), [(0, 0), (0, 3), (4, 0), (1, 1), (33, 65), (513, 2049), (5000, 4100)]
+)
 def test_one_table(on, random, rows, columns):
     a, b = plain.text(random, rows), plain.text(random, columns)
     found = rules.edits(a, b, **on)
@@ -44,7 +47,7 @@ def test_a_band_with_its_table_and_path(on, random):
     assert np.array_equal(found.table, expected)
     assert np.array_equal(found.last_row, expected[-1])
     cells = [found.path.start, *map(tuple, found.path.steps)]
-    costs = [a[i] != b[j] if (i - 1, j - 1) == before else 1 for before, (i, j) in zip(cells, cells[1:], strict=False)]
+    costs = [a[i] != b[j] if (i - 1, j - 1) == before else 1 for before, (i, j) in itertools.pairwise(cells)]
     assert sum(found.path.start) + 2 + sum(costs) == found.last
 
 
@@ -89,12 +92,22 @@ def test_the_sweep_follows_from_what_is_read(on, random, reads, order):
     def mix(neighbours, *rest):
         return sum((k + 2) * value for k, value in enumerate([*neighbours, *rest])) % 1009
 
-    rule = yoke.recurrence(lambda at, *inputs: mix([at[offset] for offset in reads], *inputs, at.i, at.column), border=lambda i, j: 3 * i - j)
+    rule = yoke.recurrence(
+        lambda at, *inputs: mix([at[offset] for offset in reads], *inputs, at.i, at.column),
+        border=lambda i, j: 3 * i - j,
+    )
     expected = plain.table(
         37,
         41,
         lambda i, j: 3 * i - j,
-        lambda cell, i, j: mix([cell(i + down, j + right) for down, right in reads], x[i - 1], y[j - 1], c[i - 1, j - 1], i, j - 1),
+        lambda cell, i, j: mix(
+            [cell(i + down, j + right) for down, right in reads],
+            x[i - 1],
+            y[j - 1],
+            c[i - 1, j - 1],
+            i,
+            j - 1,
+        ),
         **order,
     )
     found = rule(x, y, c, table=True, **on)
@@ -147,7 +160,10 @@ def test_tables_of_any_size_and_with_any_index(on, random):
         each = scores[codes[x - 1][:, None], y] + scores[np.clip(x[:, None] - y, 0, side - 1), -1]
         found = look_up(x, y, scores=scores.T.copy().T, codes=list(codes), table=True, **on)
         assert np.array_equal(found.table, each.cumsum(1))
-    with pytest.raises(yoke.InputError, match="the rows index the table codes from -1 to -1, but its axis 0 goes from 0 to 299"):
+    with pytest.raises(
+        yoke.InputError,
+        match="the rows index the table codes from -1 to -1, but its axis 0 goes from 0 to 299",
+    ):
         look_up(x * 0, y, scores=scores, codes=codes, table=True)
 
 

@@ -1,9 +1,9 @@
 import math
 
 import numpy as np
-import plain
 import pytest
 
+import plain
 import yoke
 
 
@@ -24,8 +24,12 @@ def test_the_value_and_its_gradient(on, random, point, gamma):
     assert found.report.device == on["device"]
     if point != (2,):
         assert yoke.soft_dtw(a, b, gamma=gamma, **on).value == pytest.approx(found.value, rel=1e-12)
-    np.testing.assert_allclose(found.a_gradient, finite_differences(lambda x: plain.soft_warping(x, b, gamma), a), atol=1e-6)
-    np.testing.assert_allclose(found.b_gradient, finite_differences(lambda y: plain.soft_warping(a, y, gamma), b), atol=1e-6)
+    np.testing.assert_allclose(
+        found.a_gradient, finite_differences(lambda x: plain.soft_warping(x, b, gamma), a), atol=1e-6
+    )
+    np.testing.assert_allclose(
+        found.b_gradient, finite_differences(lambda y: plain.soft_warping(a, y, gamma), b), atol=1e-6
+    )
 
 
 def test_single_precision_holds_for_long_series_and_a_small_gamma(on, random):
@@ -35,8 +39,12 @@ def test_single_precision_holds_for_long_series_and_a_small_gamma(on, random):
     assert found.alignment.dtype == np.float32
     assert found.alignment[0, 0] == pytest.approx(1, abs=1e-3)
     assert np.linalg.norm(found.a_gradient - exact.a_gradient) < 2e-3 * np.linalg.norm(exact.a_gradient)
-    assert np.array_equal(found.alignment, yoke.soft_dtw(a, b, gamma=0.01, gradient=True, device="cpu").alignment)
-    assert yoke.soft_dtw(a.astype(float), b, gamma=1e-9).value == pytest.approx(yoke.dtw(a.astype(float), b).distance ** 2)
+    assert np.array_equal(
+        found.alignment, yoke.soft_dtw(a, b, gamma=0.01, gradient=True, device="cpu").alignment
+    )
+    assert yoke.soft_dtw(a.astype(float), b, gamma=1e-9).value == pytest.approx(
+        yoke.dtw(a.astype(float), b).distance ** 2
+    )
 
 
 def test_it_answers_in_the_library_of_its_inputs(library, random):
@@ -48,7 +56,13 @@ def test_it_answers_in_the_library_of_its_inputs(library, random):
 
 @pytest.mark.parametrize(
     ("a", "gamma", "words"),
-    [([1], 0, "gamma"), ([1], math.nan, "gamma"), ([], 1, "empty"), ([1, math.nan], 1, "NaN"), ([[1, 2]], 1, "dimensions")],
+    [
+        ([1], 0, "gamma"),
+        ([1], math.nan, "gamma"),
+        ([], 1, "empty"),
+        ([1, math.nan], 1, "NaN"),
+        ([[1, 2]], 1, "dimensions"),
+    ],
 )
 def test_bad_input_is_explained(a, gamma, words):
     with pytest.raises(yoke.InputError, match=words):
@@ -61,7 +75,9 @@ def tensor(request):
         request.getfixturevalue("gpu")
     torch = pytest.importorskip("torch")
     pytest.importorskip("yoke.torch")
-    return lambda array: torch.tensor(array, device="cuda" if request.param == "gpu" else "cpu", requires_grad=True)
+    return lambda array: torch.tensor(
+        array, device="cuda" if request.param == "gpu" else "cpu", requires_grad=True
+    )
 
 
 def test_autograd_matches_finite_differences(tensor, random):
@@ -72,7 +88,9 @@ def test_autograd_matches_finite_differences(tensor, random):
     assert values.tolist() == pytest.approx([plain.soft_warping(x, b, 0.5) for x in a])
     assert torch.autograd.gradcheck(lambda x, y: yoke.torch.soft_dtw(x, y, gamma=0.5), (tensor(a), tensor(b)))
     with torch.no_grad():
-        assert yoke.torch.soft_dtw(tensor(a[0, :, 0]), tensor(b[:, 0])).item() == pytest.approx(plain.soft_warping(a[0, :, 0], b[:, 0], 1))
+        assert yoke.torch.soft_dtw(tensor(a[0, :, 0]), tensor(b[:, 0])).item() == pytest.approx(
+            plain.soft_warping(a[0, :, 0], b[:, 0], 1)
+        )
         assert yoke.torch.soft_dtw(tensor(a[:0]), tensor(b)).shape == (0,)
 
 

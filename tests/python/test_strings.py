@@ -4,9 +4,9 @@ import pickle
 import re
 
 import numpy as np
-import plain
 import pytest
 
+import plain
 import yoke
 
 
@@ -28,7 +28,9 @@ def test_the_three_ways_to_pair_lists():
     a, b = ["kitten", "mitten", "fit"], ["sitting", "kit", ""]
     assert yoke.distances(a, b[:2]).distance.tolist() == [[plain.edits(x, y) for y in b[:2]] for x in a]
     assert yoke.distances(a, b, zipped=True).distance.tolist() == list(map(plain.edits, a, b))
-    assert yoke.distances(a).distance.tolist() == [plain.edits(*pair) for pair in itertools.combinations(a, 2)]
+    assert yoke.distances(a).distance.tolist() == [
+        plain.edits(*pair) for pair in itertools.combinations(a, 2)
+    ]
     assert yoke.distances([], b).distance.shape == (0, 3)
     assert yoke.distances(a, []).distance.shape == (3, 0)
     assert yoke.distances(["one"]).distance.shape == (0,)
@@ -66,7 +68,16 @@ def test_lists_may_have_any_form():
     words = ["abc", "abd", "xbd"]
     codes = np.array([list(word.encode()) for word in words])
     wider = np.pad(codes, 2)[2:-2, 2:-2]
-    for form in (tuple(words), iter(words), np.array(words), np.array(words, "S"), codes, wider, np.asfortranarray(codes), codes * 1.0):
+    for form in (
+        tuple(words),
+        iter(words),
+        np.array(words),
+        np.array(words, "S"),
+        codes,
+        wider,
+        np.asfortranarray(codes),
+        codes * 1.0,
+    ):
         assert yoke.distances(form).distance.tolist() == [1, 2, 1]
 
 
@@ -76,7 +87,11 @@ def test_anything_hashable_is_a_letter():
     assert yoke.distance([1, "1"], ["1", "1"]).distance == 1
     assert yoke.distance([2**63, 1], [2**63 + 1, -1, 1]).distance == 2
     assert yoke.distances([["to", "be"], ["be"], []]).distance.tolist() == [1, 2, 1]
-    assert yoke.distance("a\ud800", "a\ud801").distance == yoke.distances(["a\ud800", "a\ud801"]).distance[0] == 1
+    assert (
+        yoke.distance("a\ud800", "a\ud801").distance
+        == yoke.distances(["a\ud800", "a\ud801"]).distance[0]
+        == 1
+    )
 
 
 def test_negative_letters_compare_by_value():
@@ -105,7 +120,11 @@ def test_alignments_match_a_plain_loop(on, random, mode):
     a, b = ([plain.text(random, length) for length in lengths] for lengths in ((0, 7, 40), (1, 35)))
     expected = [[plain.alignment(x, y, usual_score, 6, 2, mode == "local") for y in b] for x in a]
     many = yoke.alignments(a, b, mode=mode, **on)
-    assert many.score.tolist() == yoke.alignments(a, b, mode=mode, score_only=True, **on).score.tolist() == expected
+    assert (
+        many.score.tolist()
+        == yoke.alignments(a, b, mode=mode, score_only=True, **on).score.tolist()
+        == expected
+    )
     one = yoke.align(a[2], b[1], mode=mode, **on)
     assert (one.score, one.cigar) == (expected[2][1], many.cigar[2, 1])
     assert [one.a_part.start, one.a_part.stop] == many.a_part[2, 1].tolist()
@@ -122,7 +141,10 @@ def test_scores_and_matrices(tmp_path):
     (tmp_path / "own").write_text("   A  C\nA  9 -1\nC -7  4\n")
     for matrix in (yoke.SubstitutionMatrix("AC", np.array([[9, -1], [-7, 4]])), tmp_path / "own"):
         assert yoke.align(a, b, matrix=matrix).score == expected
-    assert yoke.align("Z", "C", matrix=yoke.SubstitutionMatrix("AC", [[9, -1], [-7, 4]], wildcard="C")).score == 4
+    assert (
+        yoke.align("Z", "C", matrix=yoke.SubstitutionMatrix("AC", [[9, -1], [-7, 4]], wildcard="C")).score
+        == 4
+    )
 
 
 def test_top_keeps_the_best_of_each_row():
@@ -135,7 +157,9 @@ def test_top_keeps_the_best_of_each_row():
 @pytest.mark.parametrize("method", ["strips", "row_scan", "diagonal"])
 def test_alignment_cost(on, random, method):
     a, b = plain.text(random, 50), plain.text(random, 41)
-    assert yoke.alignment_cost(a, b, method=method, **on).cost == -plain.alignment(a, b, lambda x, y: -(x != y), 3, 1)
+    assert yoke.alignment_cost(a, b, method=method, **on).cost == -plain.alignment(
+        a, b, lambda x, y: -(x != y), 3, 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -146,10 +170,18 @@ def test_alignment_cost(on, random, method):
         (lambda: yoke.distance(["a", ["b"]], "a"), TypeError, "unhashable"),
         (lambda: yoke.distance(np.ones((2, 2), int), "a"), ValueError, r"shape \(2, 2\)"),
         (lambda: yoke.distance(np.ones(2, complex), "a"), TypeError, "complex"),
-        (lambda: yoke.distance("a", "b", metric="hamming"), yoke.InputError, "'levenshtein', 'lcs', 'osa', not 'hamming'"),
+        (
+            lambda: yoke.distance("a", "b", metric="hamming"),
+            yoke.InputError,
+            "'levenshtein', 'lcs', 'osa', not 'hamming'",
+        ),
         (lambda: yoke.distance("a", "b", device="cuda"), yoke.InputError, "'auto', 'cpu', 'gpu', 'hybrid'"),
         (lambda: yoke.distance("a", "b", context="cpu"), TypeError, "yoke.Context"),
-        (lambda: yoke.distance("a", "b", max_distance=1.5), TypeError, "max_distance must be a whole number, not float"),
+        (
+            lambda: yoke.distance("a", "b", max_distance=1.5),
+            TypeError,
+            "max_distance must be a whole number, not float",
+        ),
         (lambda: yoke.distance("a", "b", max_distance=-1), yoke.InputError, "cannot be negative"),
         (lambda: yoke.distance("a", "b", max_distance=2**70), yoke.InputError, "does not fit"),
         (lambda: yoke.distance("a", "b") == 1, TypeError, r"\.distance"),
@@ -162,7 +194,11 @@ def test_alignment_cost(on, random, method):
         (lambda: yoke.align("a", "b", match=2**40), yoke.InputError, "32 bits"),
         (lambda: yoke.align("a", "b", matrix="BLOSUM62", match=1), yoke.InputError, "takes the place"),
         (lambda: yoke.align("a", "b", matrix="nothing"), yoke.InputError, "BLOSUM62"),
-        (lambda: yoke.align("a", "b", matrix=yoke.SubstitutionMatrix("ab", [[1, 2, 3], [4]])), yoke.InputError, "as many"),
+        (
+            lambda: yoke.align("a", "b", matrix=yoke.SubstitutionMatrix("ab", [[1, 2, 3], [4]])),
+            yoke.InputError,
+            "as many",
+        ),
         (lambda: yoke.align("a", "z", matrix=yoke.SubstitutionMatrix("a", [[1]])), yoke.InputError, "z"),
         (lambda: yoke.alignment_cost("€", "a"), yoke.InputError, "0 to 255"),
         (lambda: yoke.Context(threads=-1), yoke.InputError, "threads"),

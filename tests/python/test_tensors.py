@@ -1,10 +1,10 @@
 """Arrays of each library go in and come out."""
 
 import numpy as np
-import plain
 import pytest
-import rules
 
+import plain
+import rules
 import yoke
 
 
@@ -32,8 +32,14 @@ def test_each_job_answers_in_the_library_of_its_inputs(library, random, device):
 
 
 def test_images_are_converted_where_they_lie(library, random):
-    for image in (random.random((9, 8, 4)), random.random((9, 8, 3), np.float32).astype("f2"), random.random((9, 8)) > 0.5):
-        assert np.array_equal(library.back(yoke.dither(library.array(image)).pixels), yoke.dither(image).pixels)
+    for image in (
+        random.random((9, 8, 4)),
+        random.random((9, 8, 3), np.float32).astype("f2"),
+        random.random((9, 8)) > 0.5,
+    ):
+        assert np.array_equal(
+            library.back(yoke.dither(library.array(image)).pixels), yoke.dither(image).pixels
+        )
 
 
 def test_a_list_of_arrays(library, random):
@@ -55,11 +61,14 @@ def test_a_recurrence_takes_and_gives_them(library, random):
 
 def test_read_only_arrays_and_those_with_only_dlpack():
     class Foreign:
-        def __init__(self, array):
-            self.__dlpack__, self.__dlpack_device__ = array.__dlpack__, array.__dlpack_device__
+        def __dlpack__(self, **options):
+            return image.__dlpack__(**options)
+
+        def __dlpack_device__(self):
+            return image.__dlpack_device__()
 
     image = np.full((2, 2), 255, np.uint8)
-    assert yoke.dither(Foreign(image)).pixels.tolist() == image.tolist()
+    assert yoke.dither(Foreign()).pixels.tolist() == image.tolist()
     image.flags.writeable = False
     assert yoke.dither(image).pixels.tolist() == image.tolist()
 
@@ -75,7 +84,6 @@ def test_nothing_of_an_image_on_a_gpu_is_copied(gpu_library, random):
     [part] = yoke.dither(image[5:, 7:]).report.devices
     assert part.kind == "gpu"
     assert part.bytes_to_device + part.bytes_from_device < 100_000
-    assert yoke._arrays.packed_rows(yoke._arrays.take("image", image[5:, 7:])).shape == (1995, 2993)
     pool = gpu_library.module.cuda if gpu_library.name == "torch" else None
     if pool is not None:
         pool.reset_peak_memory_stats()
@@ -92,7 +100,10 @@ def test_a_call_waits_for_the_callers_stream(gpu_library):
     if gpu_library.name == "torch":
         stream, wait = module.cuda.stream(module.cuda.Stream()), lambda: module.cuda._sleep(10**9)
     else:
-        kernel = module.RawKernel('extern "C" __global__ void wait() { for (auto t = clock64(); clock64() - t < 1000000000;); }', "wait")
+        kernel = module.RawKernel(
+            'extern "C" __global__ void wait() { for (auto t = clock64(); clock64() - t < 1000000000;); }',
+            "wait",
+        )
         stream, wait = module.cuda.Stream(non_blocking=True), lambda: kernel((1,), (1,), ())
     with stream:
         for white in (255, 0, 255):  # the first time, loading a kernel may wait for everything

@@ -39,7 +39,12 @@ def key_of(source: str, target: str) -> str:
 @functools.cache
 def _stand_in() -> Path:
     path, owner = tempfile.mkdtemp(prefix="yoke-"), os.getpid()
-    atexit.register(lambda: os.getpid() == owner and shutil.rmtree(path, ignore_errors=True))
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:
+            shutil.rmtree(path, ignore_errors=True)
+
     return Path(path)
 
 
@@ -47,7 +52,10 @@ def folder() -> Path:
     """Code is run from it, so nobody else may be able to write there."""
     try:
         shared = Path(os.environ.get("XDG_CACHE_HOME", ""))
-        base = os.environ.get("YOKE_CACHE_DIR") or (shared if shared.is_absolute() else Path.home() / ".cache") / "yoke"
+        base = (
+            os.environ.get("YOKE_CACHE_DIR")
+            or (shared if shared.is_absolute() else Path.home() / ".cache") / "yoke"
+        )
         path = Path(base).absolute() / _FORMAT
         path.mkdir(0o700, parents=True, exist_ok=True)
         status = path.stat()

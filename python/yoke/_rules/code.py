@@ -52,8 +52,9 @@ class Code:
                 rule = _core.load_rule(os.fsencode(path), self._name, f"python {path.stem}")
             except InputError as error:
                 raise CompileError(
-                    f"a compiled recurrence could not be loaded: {error}. If programs cannot run from that folder, "
-                    "name another in YOKE_CACHE_DIR. If another system's compiler made the file, delete it"
+                    f"a compiled recurrence could not be loaded: {error}. If programs cannot run from that "
+                    "folder, name another in YOKE_CACHE_DIR. If another system's compiler made the file, "
+                    "delete it"
                 ) from None
             self._on_cpu = rule.without_gpu("the rule has not run long enough to be worth a GPU's kernels")
         return self._on_cpu
@@ -65,7 +66,9 @@ class Code:
         if not architectures:
             return self._for_cpu()  # test devices run the CPU's kernels
         if len(architectures) > 1:
-            raise DeviceError("a Python recurrence needs GPUs of one architecture: choose them in CUDA_VISIBLE_DEVICES")
+            raise DeviceError(
+                "a Python recurrence needs GPUs of one architecture: choose them in CUDA_VISIBLE_DEVICES"
+            )
         architecture = architectures.pop()
         if architecture not in self._on_gpu:
             units = compilers.gpu_units(self._text, architecture, self._is_batch)

@@ -55,7 +55,9 @@ class Kinds:
     def _of_operation(self, node: Node) -> str:
         op = node.op
         if op in _OF_INTEGERS and any(self[operand] in kinds.FLOATS for operand in node.args):
-            raise RuleError("//, %, bit operations and a table's indices need integers: convert with .astype(int)")
+            raise RuleError(
+                "//, %, bit operations and a table's indices need integers: convert with .astype(int)"
+            )
         if op in COMPARISONS:
             return "bool"
         if op in _SHIFTS:
@@ -69,7 +71,9 @@ class Kinds:
                 return self._types.parameters[int(node.data)]
             case "where":
                 return self.common(node.args[1:])
-        return self.common(node.args, "float" if op in _OF_FLOATS else "bool" if op in (*BITWISE, "min", "max") else "int")
+        return self.common(
+            node.args, "float" if op in _OF_FLOATS else "bool" if op in (*BITWISE, "min", "max") else "int"
+        )
 
 
 def field_types(trace: Trace, types: Types, declared: Sequence[str] | None) -> list[str]:
@@ -84,15 +88,18 @@ def field_types(trace: Trace, types: Types, declared: Sequence[str] | None) -> l
             for field, node in zip(fields, nodes, strict=False):
                 if known[node] in kinds.FLOATS and field not in kinds.FLOATS:
                     raise RuleError(
-                        f"{what} gives a float, but dtype is {field}. Write a large integer for infinity, and "
-                        "convert other floats with .astype()"
+                        f"{what} gives a float, but dtype is {field}. Write a large integer for infinity, "
+                        "and convert other floats with .astype()"
                     )
         return fields
 
     fields = ["int" if _is_number(node, types) else "bool" for node in trace.border]
     while True:
         known = Kinds(types, fields)
-        wider = [known.common([nodes[k] for nodes in sources.values() if nodes], kind) for k, kind in enumerate(fields)]
+        wider = [
+            known.common([nodes[k] for nodes in sources.values() if nodes], kind)
+            for k, kind in enumerate(fields)
+        ]
         if wider == fields:
             wider = [kinds.SETTLED.get(kind, kind) for kind in fields]
         if wider == fields:

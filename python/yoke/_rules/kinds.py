@@ -1,7 +1,7 @@
 """The types of a rule's values.
 
-A kind is a dtype's name, or one of the loose kinds of Python's own numbers, which take the type of what they meet:
-"int", "long" for an integer beyond 32 bits, and "float".
+A kind is a dtype's name, or one of the loose kinds of Python's own numbers, which take the type of what they
+meet: "int", "long" for an integer beyond 32 bits, and "float".
 """
 
 from typing import Any

@@ -1,7 +1,7 @@
 """Turns a trace into a list of steps, each with one type, and none twice.
 
-A loose value is computed in the type that its user wants, so `where(x == y, 2, -1)` beside 32-bit cells has 32 bits.
-Where that could change its value, it is computed in 64 bits, and then converted.
+A loose value is computed in the type that its user wants, so `where(x == y, 2, -1)` beside 32-bit cells has
+32 bits. Where that could change its value, it is computed in 64 bits, and then converted.
 """
 
 import enum
@@ -120,7 +120,9 @@ class Lowering:
             with np.errstate(over="ignore"):
                 number = float(np.dtype(dtype).type(float(number)))
         elif dtype != "bool" and not np.iinfo(dtype).min <= number <= np.iinfo(dtype).max:
-            raise RuleError(f"the constant {number} does not fit {dtype}: choose another with dtype= or .astype()")
+            raise RuleError(
+                f"the constant {number} does not fit {dtype}: choose another with dtype= or .astype()"
+            )
         return self._add("constant", dtype, data=number)
 
     def _place(self, index: Node, side: Node) -> int:
@@ -144,7 +146,9 @@ class Lowering:
         if not args:
             return self._cast(self._add(op, stored, data=node.data), dtype)
         if op == "where":
-            return self._add(op, dtype, self.lower(args[0], "bool"), *[self.lower(arg, dtype) for arg in args[1:]])
+            return self._add(
+                op, dtype, self.lower(args[0], "bool"), *[self.lower(arg, dtype) for arg in args[1:]]
+            )
         if op in ("min", "max") and dtype == "bool":
             op = "and" if op == "min" else "or"
         of_operands = self._exact_type(*args) if op in COMPARISONS else dtype

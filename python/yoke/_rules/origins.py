@@ -32,7 +32,7 @@ def follow(steps: Sequence[Step], needed: Iterable[int], roots: Sequence[int]) -
     origins = [came.get(k, _START) for k in roots]
     if _MIXED in origins:
         raise RuleError(
-            "the rule combines neighbours other than by min, max or where, so no single one is a cell's origin. "
-            "For a path, give the recurrence an origin= function that chooses among them"
+            "the rule combines neighbours other than by min, max or where, so no single one is a cell's "
+            "origin. For a path, give the recurrence an origin= function that chooses among them"
         )
     return lines, origins

@@ -55,18 +55,25 @@ class Parameters:
         self.names = tuple(self._own)
         if taken := [name for name in self.names if name in reserved]:
             raise RuleError(f"the parameter {taken[0]!r} has the name of a call's option: give it another")
-        if loose := [each.name for each in found if each.name not in self._own and each.default is not each.empty]:
+        if loose := [
+            each.name for each in found if each.name not in self._own and each.default is not each.empty
+        ]:
             raise RuleError(f"{loose[0]!r} has a default, as a parameter may: write a * before it")
 
     def bind(self, given: Mapping[str, Any]) -> list[Argument]:
         for name in given.keys() - self._own.keys():
-            raise TypeError(f"{name!r} is neither an option nor one of the rule's parameters, which are {list(self.names)}")
+            raise TypeError(
+                f"{name!r} is neither an option nor one of the rule's parameters, which are "
+                f"{list(self.names)}"
+            )
         arguments = []
         for name, own in self._own.items():
             value = given.get(name, own.default)
             if value is own.empty:
                 raise TypeError(f"the rule's parameter {name!r} needs a value")
-            has_real_default = isinstance(own.default, numbers.Real) and not isinstance(own.default, numbers.Integral)
+            has_real_default = isinstance(own.default, numbers.Real) and not isinstance(
+                own.default, numbers.Integral
+            )
             arguments.append(_argument(name, value, has_real_default or own.annotation in (float, "float")))
         return arguments
 

@@ -14,8 +14,12 @@ from yoke._rules.parameters import Argument
 from yoke._rules.source import Form
 
 
-def _form(trace: tracing.Trace, fields: Sequence[str], field: int | str | None, table: bool, *rest: Any) -> Form:
-    numbers: dict[object, int] = {name: k for names in (range(len(fields)), trace.names) for k, name in enumerate(names)}
+def _form(
+    trace: tracing.Trace, fields: Sequence[str], field: int | str | None, table: bool, *rest: Any
+) -> Form:
+    numbers: dict[object, int] = {
+        name: k for names in (range(len(fields)), trace.names) for k, name in enumerate(names)
+    }
     if field is not None and field not in numbers:
         raise InputError(f"field is {field!r}, and must be one of {list(numbers)}")
     shown = tuple(range(len(fields))) if field is None else (numbers[field],)
@@ -37,10 +41,14 @@ class Plan:
             self._fields = inference.field_types(trace, types, declared)
             self.form = _form(trace, self._fields, *wanted)
             if self.form.banded and trace.outside is None:
-                raise RuleError("a band needs the value of the cells beyond it: give the recurrence an outside=")
+                raise RuleError(
+                    "a band needs the value of the cells beyond it: give the recurrence an outside="
+                )
             self.source = source.write(trace, structure, types, self._fields, self.form)
         except RecursionError:
-            raise RuleError("the rule has too long a chain of operations: it may have about a hundred") from None
+            raise RuleError(
+                "the rule has too long a chain of operations: it may have about a hundred"
+            ) from None
         self._name = name
         self._make_cell = trace.make_cell if wanted[0] is None else None
         self._index_uses = tracing.index_uses(trace.rule)
@@ -48,7 +56,9 @@ class Plan:
 
         self.dtype = np.result_type(*(self._fields[k] for k in self.form.fields))
         self.field_axis = () if self._make_cell is None else (len(self._fields),)
-        self.line = np.dtype([(f"f{k}", source.stored(self._fields[k])) for k in self.source.passed], align=True)
+        self.line = np.dtype(
+            [(f"f{k}", source.stored(self._fields[k])) for k in self.source.passed], align=True
+        )
         key = source.stored(self._fields[self.form.fields[0]])
         best = np.dtype([("value", key), ("row", np.int64), ("column", np.int64)], align=True)
         ranked = [("best", best), ("is_narrow", np.dtype(bool))] if self.form.best else []
@@ -62,7 +72,9 @@ class Plan:
     def members(self, arguments: Sequence[Argument]) -> tuple[list[float], list[Array]]:
         """The numbers and the tables that the code takes."""
         numbers = [
-            arguments[step.data].value if step.op == "parameter" else arguments[step.data[0]].value.shape[step.data[1]]
+            arguments[step.data].value
+            if step.op == "parameter"
+            else arguments[step.data[0]].value.shape[step.data[1]]
             for step in self.source.numbers
         ]
         typed = [

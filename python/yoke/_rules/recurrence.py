@@ -28,19 +28,28 @@ _Input = tuple[Array, tuple[int, ...]] | None  # an array, and the shape of its 
 def _inputs(rows: Any, columns: Any, cells: Any) -> list[_Input]:
     given = {name: value for name, value in (("rows", rows), ("columns", columns)) if value is not None}
     arrays = dict(zip(given, _sequences.singles("either", **given), strict=True))
-    inputs: list[_Input] = [(arrays[name], tuple(arrays[name].shape[1:])) if name in arrays else None for name in ("rows", "columns")]
+    inputs: list[_Input] = [
+        (arrays[name], tuple(arrays[name].shape[1:])) if name in arrays else None
+        for name in ("rows", "columns")
+    ]
     if cells is None:
         return [*inputs, None]
     array = _arrays.numbers("cells", cells)
     if array.ndim not in (2, 3):
-        raise InputError(f"cells has the shape {tuple(array.shape)}, and not (rows, columns) or (rows, columns, fields)")
+        raise InputError(
+            f"cells has the shape {tuple(array.shape)}, and not (rows, columns) or (rows, columns, fields)"
+        )
     return [*inputs, (_arrays.packed_rows(array), tuple(array.shape[2:]))]
 
 
 def _size(shape: Any, rows: Array | None, columns: Array | None, cells: Array | None) -> tuple[int, int]:
     """The library checks that the others agree."""
     if shape is not None:
-        if not isinstance(shape, Sequence) or len(shape) != 2 or not all(isinstance(side, Integral) for side in shape):
+        if (
+            not isinstance(shape, Sequence)
+            or len(shape) != 2
+            or not all(isinstance(side, Integral) for side in shape)
+        ):
             raise TypeError("shape must be (rows, columns), in whole numbers")
         if min(shape) < 0:
             raise InputError("a shape cannot be negative")
@@ -68,11 +77,15 @@ class Recurrence:
             raise TypeError("recurrence decorates a function, and takes its options by keyword")
         functools.update_wrapper(self, rule)
         self._name = str(getattr(rule, "__name__", "rule")).encode(errors="replace").decode()
-        options = {name for call in (Recurrence.__call__, Recurrence.batch) for name, each in inspect.signature(call).parameters.items()
-                   if each.kind is each.KEYWORD_ONLY or name in tracing.ROLES}
+        options = {
+            name
+            for call in (Recurrence.__call__, Recurrence.batch)
+            for name, each in inspect.signature(call).parameters.items()
+            if each.kind is each.KEYWORD_ONLY or name in tracing.ROLES
+        }
         self._parameters = Parameters(rule, options)
         self._functions = tracing.Functions(rule, border, outside, origin, self._parameters.names)
-        dtypes = dtype if isinstance(dtype, tuple | list) else [dtype]
+        dtypes: Any = dtype if isinstance(dtype, tuple | list) else [dtype]
         self._declared = None if dtype is None else list(map(kinds.declared, dtypes))
         self._traces: dict[tracing.Structure, tracing.Trace] = {}
         self._plans: dict[object, Plan] = {}
@@ -85,17 +98,23 @@ class Recurrence:
         return str(getattr(self, "__qualname__", self._name))
 
     def _plan(self, inputs: Sequence[_Input], arguments: Sequence[Argument], *wanted: Any) -> Plan:
-        structure = tracing.Structure(tuple(each and each[1] for each in inputs), tuple(each.axes for each in arguments))  # type: ignore[misc]
+        structure = tracing.Structure(
+            tuple(each and each[1] for each in inputs), tuple(each.axes for each in arguments)
+        )
         dtypes = tuple(None if each is None else _arrays.dtype_of(each[0]) for each in inputs)
         key = (structure, dtypes, tuple(each.kind for each in arguments), wanted)
         if key not in self._plans:
             for role, shape in zip(tracing.ROLES, structure.inputs, strict=True):
                 if shape and not 1 <= shape[0] <= _MOST_COMPONENTS:
-                    raise InputError(f"each element of {role} has {shape[0]} numbers, and may have 1 to {_MOST_COMPONENTS}")
+                    raise InputError(
+                        f"each element of {role} has {shape[0]} numbers, and may have 1 to {_MOST_COMPONENTS}"
+                    )
             if structure not in self._traces:
                 self._traces[structure] = tracing.trace(self._functions, structure)
             types = inference.Types(tuple(None if dtype is None else dtype.name for dtype in dtypes), key[2])
-            self._plans[key] = Plan(self._name, self._traces[structure], structure, types, self._declared, wanted)
+            self._plans[key] = Plan(
+                self._name, self._traces[structure], structure, types, self._declared, wanted
+            )
         plan = self._plans[key]
         plan.check_indices([None if each is None else each[0] for each in inputs], arguments)
         return plan
@@ -122,16 +141,17 @@ class Recurrence:
         """Fills one table. Memory is linear in its sides, unless `table` is set.
 
         Args:
-            rows, columns, cells: A value for each. The rule gets those that are given, in this order. An array with a
-                further axis gives it tuples.
+            rows, columns, cells: A value for each. The rule gets those that are given, in this order. An
+                array with a further axis gives it tuples.
             shape: The table's size, if the inputs do not give it.
-            band: Compute only the cells with |i - j| <= band, widened toward the longer side by the difference.
+            band: Compute only the cells with |i - j| <= band, widened toward the longer side by the
+                difference.
             best: Find the least or the greatest cell.
             last_row, table: Keep the sweep's last row, or every cell.
-            path: Find the cells that led to the best cell, or else to the last. A function is given the last row,
-                as a NumPy array, and returns the column in which the path ends.
-            field: Show only this field of a tuple in the results, which is quicker. `best` and `path` go by it, or
-                else by the first.
+            path: Find the cells that led to the best cell, or else to the last. A function is given the last
+                row, as a NumPy array, and returns the column in which the path ends.
+            field: Show only this field of a tuple in the results, which is quicker. `best` and `path` go by
+                it, or else by the first.
             memory_bytes: The most that a path's checkpoints may take.
             parameters: Values for the rule's own.
         """
@@ -152,7 +172,9 @@ class Recurrence:
         operands = [*map(_arrays.lend, [*arrays, kept]), None if line is None else plan.bytes_of(line)]
         choose = (lambda row: path(plan.cells(np.frombuffer(row, plan.line)))) if callable(path) else None
         request = (memory_bytes, plan.form.fields[0], choose) if path else None
-        steps, report = _core.solve(held, device, rule, plan.members(arguments), operands, size, band, request, record_bytes)
+        steps, report = _core.solve(
+            held, device, rule, plan.members(arguments), operands, size, band, request, record_bytes
+        )
         code.seconds += report.seconds
 
         found = None
@@ -162,7 +184,11 @@ class Recurrence:
         way = None
         if steps is not None:
             steps = steps.reshape(-1, 3)
-            way = Path((int(steps[0, 0]), int(steps[0, 1])), home.give(steps[1:, :2].copy()), home.give(steps[1:, 2].copy()))
+            way = Path(
+                (int(steps[0, 0]), int(steps[0, 1])),
+                home.give(steps[1:, :2].copy()),
+                home.give(steps[1:, 2].copy()),
+            )
         row = None if line is None else plan.cells(line)
         return Solution(plan.cell(records["last"][0]), found, home.give(row), home.give(kept), way, report)
 
@@ -180,7 +206,7 @@ class Recurrence:
         context: Context | None = None,
         **parameters: Any,
     ) -> Solutions:
-        """Fills a table for each pair of sequences, of any lengths. The first gives its rows, the second its columns.
+        """Fills a table for each pair of sequences, of any lengths: the first gives its rows.
 
         The pairs are those of `yoke.distances`, and the options those of a single call.
         """
@@ -198,7 +224,9 @@ class Recurrence:
 
         give, shape = pairs.home.give, pairs.shape()
         records, record_bytes = plan.records(math.prod(shape))
-        report = _core.solve_batch(held, device, rule, plan.members(arguments), *pairs.lend(), band, record_bytes)
+        report = _core.solve_batch(
+            held, device, rule, plan.members(arguments), *pairs.lend(), band, record_bytes
+        )
         code.seconds += report.seconds
         found = None
         if best:
@@ -208,9 +236,19 @@ class Recurrence:
 
 
 @overload
-def recurrence(rule: _Rule, /, *, border: Any = 0, outside: Any = None, origin: _Rule | None = None, dtype: _DTypes = None) -> Recurrence: ...
+def recurrence(
+    rule: _Rule,
+    /,
+    *,
+    border: Any = 0,
+    outside: Any = None,
+    origin: _Rule | None = None,
+    dtype: _DTypes = None,
+) -> Recurrence: ...
 @overload
-def recurrence(*, border: Any = 0, outside: Any = None, origin: _Rule | None = None, dtype: _DTypes = None) -> Callable[[_Rule], Recurrence]: ...
+def recurrence(
+    *, border: Any = 0, outside: Any = None, origin: _Rule | None = None, dtype: _DTypes = None
+) -> Callable[[_Rule], Recurrence]: ...
 def recurrence(
     rule: _Rule | None = None,
     /,
@@ -222,13 +260,13 @@ def recurrence(
 ) -> Recurrence | Callable[[_Rule], Recurrence]:
     """Makes the rule for one cell a recurrence, which is compiled for each device when it first runs there.
 
-    The rule takes the Neighbours, a value for each input, and keyword-only parameters, which are numbers or arrays
-    to look up. It returns a number, or a tuple. It is traced and not run, so it chooses with `yoke.where`, `yoke.min`
-    and `yoke.max` in place of `if`.
+    The rule takes the Neighbours, a value for each input, and keyword-only parameters, which are numbers or
+    arrays to look up. It returns a number, or a tuple. It is traced and not run, so it chooses with
+    `yoke.where`, `yoke.min` and `yoke.max` in place of `if`.
 
     Args:
-        border: The cells around the table: a constant, or a function of (i, j) and any of the parameters. The table's
-            own cells are (1, 1) to (rows, columns).
+        border: The cells around the table: a constant, or a function of (i, j) and any of the parameters. The
+            table's own cells are (1, 1) to (rows, columns).
         outside: The cells beyond a band: a constant, or a function of any of the parameters.
         origin: A function like the rule, whose choices a path follows in place of the rule's.
         dtype: Of a cell, or of each field. By default it follows from the border and the inputs.

@@ -1,7 +1,7 @@
 """Writes a recurrence in C++.
 
-The text is made of this file's own words and of numbers. Nothing that a user has named gets this far: parameters,
-fields and inputs are known by their places.
+The text is made of this file's own words and of numbers. Nothing that a user has named gets this far:
+parameters, fields and inputs are known by their places.
 """
 
 import math
@@ -15,8 +15,27 @@ from yoke._rules.origins import follow
 from yoke._rules.tracing import Structure, Trace
 from yoke._rules.values import Node
 
-_OPERATORS = {"divide": "/", "and": "&", "or": "|", "xor": "^", "less": "<", "at_most": "<=", "equal": "==", "unequal": "!="}
-_COSTS = {"constant": 0, "neighbour": 0, "input": 0, "divide": 8, "root": 8, "exp": 20, "log": 30, "floor_divide": 30, "modulo": 30}
+_OPERATORS = {
+    "divide": "/",
+    "and": "&",
+    "or": "|",
+    "xor": "^",
+    "less": "<",
+    "at_most": "<=",
+    "equal": "==",
+    "unequal": "!=",
+}
+_COSTS = {
+    "constant": 0,
+    "neighbour": 0,
+    "input": 0,
+    "divide": 8,
+    "root": 8,
+    "exp": 20,
+    "log": 30,
+    "floor_divide": 30,
+    "modulo": 30,
+}
 _HEAVY = 30
 _INPUT_NAMES = ("x", "y", "c")
 
@@ -71,9 +90,22 @@ def _made(values: Sequence[str]) -> str:
     return values[0] if len(values) == 1 else f"{{{', '.join(values)}}}"
 
 
+def _of_cell(name: str, returns: str, value: str) -> str:
+    function = f"YOKE_HD {returns} operator()(const Rule::Cell& cell) const {{ return {value}; }}"
+    return f"struct {name} {{ {function} }};"
+
+
 class _Writer:
-    def __init__(self, trace: Trace, structure: Structure, types: Types, fields: Sequence[str], form: Form) -> None:
-        self._trace, self._structure, self._types, self._fields, self._form = trace, structure, types, fields, form
+    def __init__(
+        self, trace: Trace, structure: Structure, types: Types, fields: Sequence[str], form: Form
+    ) -> None:
+        self._trace, self._structure, self._types, self._fields, self._form = (
+            trace,
+            structure,
+            types,
+            fields,
+            form,
+        )
         known = Kinds(types, fields)
         lowering = Lowering(known)
 
@@ -84,14 +116,18 @@ class _Writer:
         self._outside = lowered(trace.outside or [] if form.banded else [])
         self._origin = lowered(trace.origin if form.traced else [])
         self._steps = lowering.steps
-        from_other_rows = {step.data[1] for step in self._steps if step.op == "neighbour" and step.data[0][0] != 0}
+        from_other_rows = {
+            step.data[1] for step in self._steps if step.op == "neighbour" and step.data[0][0] != 0
+        }
         self.passed = sorted(from_other_rows | set(form.fields))
         self.numbers = [step for step in self._steps if step.op in ("parameter", "side")]
         self.tables = sorted({(step.data, step.type) for step in self._steps if step.op == "lookup"})
 
-        # What changes only from call to call becomes a member, and what a row or a column settles is prepared.
+        # What a call settles becomes a member, and what a row or a column settles is prepared.
         self._members = self._handed_on(Varies.BY_CALL)
-        self._prepared = [self._worth_preparing(role, by) for role, by in enumerate((Varies.BY_ROW, Varies.BY_COLUMN))]
+        self._prepared = [
+            self._worth_preparing(role, by) for role, by in enumerate((Varies.BY_ROW, Varies.BY_COLUMN))
+        ]
         self._in_rule = {k: f"u{k}" for k in self._members}
         for name, prepared in zip(_INPUT_NAMES, self._prepared, strict=False):
             self._in_rule |= {k: _field(name, k, len(prepared)) for k in prepared}
@@ -120,7 +156,9 @@ class _Writer:
                 return f"{_type(step.type)}({_field(_INPUT_NAMES[role], component or 0, count)})"
             case "neighbour":
                 (down, right), field = step.data
-                return _field(f"neighbour<{down:d}, {right:d}>(at)", field, len(self.passed if down else self._fields))
+                return _field(
+                    f"neighbour<{down:d}, {right:d}>(at)", field, len(self.passed if down else self._fields)
+                )
         member = "real" if step.type in kinds.FLOATS else "whole"
         return f"{_type(step.type)}(given[{self.numbers.index(step)}].{member})"
 
@@ -162,7 +200,11 @@ class _Writer:
         lines = [*self._body(self._origin, self._in_rule), *choices]
         for field, origin in enumerate(origins):
             value = _field("cell", field, len(self._fields))
-            ends = f"!(absolute({value}) < highest<{_type(self._fields[field])}>)" if self._fields[field] in kinds.FLOATS else "false"
+            ends = (
+                f"!(absolute({value}) < highest<{_type(self._fields[field])}>)"
+                if self._fields[field] in kinds.FLOATS
+                else "false"
+            )
             lines.append(f"if (part == {field}) return {ends} ? no_path : {origin};")
         return [*lines, "return no_path;"]
 
@@ -170,19 +212,30 @@ class _Writer:
         members = {k: f"u{k}" for k in self._members}
         taking = [f"t{k} = tables[{k}];" for k in range(len(self.tables))]
         keeping = [f"u{k} = v{k};" for k in self._members]
-        yield "void take(const Parameter* given, const LookupTable* tables)", [*taking, *self._body(self._members, {}), *keeping]
+        yield (
+            "void take(const Parameter* given, const LookupTable* tables)",
+            [*taking, *self._body(self._members, {}), *keeping],
+        )
         yield "YOKE_HD Cell border(Index i, Index j) const", self._returning(self._border, members)
         if self._form.banded:
             yield "YOKE_HD Cell outside() const", self._returning(self._outside, members)
         if len(self.passed) < len(self._fields):
-            yield "YOKE_HD South south(const Cell& cell) const", [f"return {_made([f'cell.f{k}' for k in self.passed])};"]
+            yield (
+                "YOKE_HD South south(const Cell& cell) const",
+                [f"return {_made([f'cell.f{k}' for k in self.passed])};"],
+            )
         for role, signature in enumerate(("XData prepare(const X& x)", "YData prepare_column(const Y& y)")):
             if self._structure.inputs[role] is not None:
                 yield f"YOKE_HD {signature} const", self._returning(self._prepared[role], members)
         taken = ("const XData& x", "const YData& y", "const C& c")
-        inputs = "".join(f", {taken[role]}" for role, shape in enumerate(self._structure.inputs) if shape is not None)
+        inputs = "".join(
+            f", {taken[role]}" for role, shape in enumerate(self._structure.inputs) if shape is not None
+        )
         place = "const Index i = at.i(), j = at.j();"
-        yield f"YOKE_HD Cell operator()(const auto& at{inputs}) const", [place, *self._returning(self._rule, self._in_rule)]
+        yield (
+            f"YOKE_HD Cell operator()(const auto& at{inputs}) const",
+            [place, *self._returning(self._rule, self._in_rule)],
+        )
         if self._form.traced:
             origin = ["#ifndef __CUDACC_RTC__", place, *self._origins(), "#endif"]
             yield f"auto origin(const auto& at, const Cell& cell, int part{inputs}) const", origin
@@ -193,9 +246,13 @@ class _Writer:
             if shape is None or dtype is None:
                 yield f"using {name} = detail::None;"
                 continue
-            yield _declare(name, dict.fromkeys(range(math.prod(shape)), "uint8" if dtype == "bool" else dtype))
+            yield _declare(
+                name, dict.fromkeys(range(math.prod(shape)), "uint8" if dtype == "bool" else dtype)
+            )
             if role < len(self._prepared):
-                yield _declare(f"{name}Data", {k: self._steps[k].type for k in self._prepared[role]} or {0: "int32"})
+                yield _declare(
+                    f"{name}Data", {k: self._steps[k].type for k in self._prepared[role]} or {0: "int32"}
+                )
 
     def _kept(self) -> Iterable[str]:
         form, count = self._form, len(self._fields)
@@ -205,14 +262,15 @@ class _Writer:
             dtype = "uint8" if form.table == "bool" else form.table
             values = _made([f"{_type(dtype)}({_field('cell', k, count)})" for k in form.fields])
             yield _declare("Output", dict.fromkeys(form.fields, dtype))
-            yield f"struct Projection {{ YOKE_HD Output operator()(const Rule::Cell& cell) const {{ return {values}; }} }};"
+            yield _of_cell("Projection", "Output", values)
         if form.best is None:
             yield "using Rank = detail::NoRanking;"
         else:
             key = _field("cell", form.fields[0], count)
-            yield f"struct Key {{ YOKE_HD auto operator()(const Rule::Cell& cell) const {{ return {key}; }} }};"
+            yield _of_cell("Key", "auto", key)
             yield f"using Rank = detail::Ranking<Key, {form.best == 'max':d}>;"
-        yield f"using Program = detail::Program<Rule, X, Y, C, Projection, Rank, {form.banded:d}, {form.traced:d}>;"
+        flags = f"{form.banded:d}, {form.traced:d}"
+        yield f"using Program = detail::Program<Rule, X, Y, C, Projection, Rank, {flags}>;"
         yield "using Form = detail::Form<Program, X, Y, false>;"
 
     def text(self) -> str:
@@ -231,7 +289,9 @@ class _Writer:
         for signature, body in self._functions():
             inside += [signature + " {", *(f"  {line}" for line in body), "}"]
         rule = ["struct Rule {", *(f"  {line}" for line in inside), "};"]
-        return "\n".join(["namespace yoke::python {", *self._types_of_inputs(), *rule, *self._kept(), "}", ""])
+        return "\n".join(
+            ["namespace yoke::python {", *self._types_of_inputs(), *rule, *self._kept(), "}", ""]
+        )
 
 
 def write(trace: Trace, structure: Structure, types: Types, fields: Sequence[str], form: Form) -> Source:

@@ -35,8 +35,8 @@ def _index(axis: int) -> Value:
 class Neighbours:
     """A rule's first argument: the cells around the one that it computes, and that cell's place.
 
-    `at[down, right]` is the cell so many rows down and columns to the right, each from -2 to 2. The nearest eight
-    have names. A neighbour is a tuple if the border is one.
+    `at[down, right]` is the cell so many rows down and columns to the right, each from -2 to 2. The nearest
+    eight have names. A neighbour is a tuple if the border is one.
     """
 
     def __init__(self, cell_of: Callable[[Offset], Any]) -> None:
@@ -44,7 +44,9 @@ class Neighbours:
 
     def __getitem__(self, offset: Offset) -> Any:
         is_pair = isinstance(offset, tuple) and len(offset) == 2
-        if not is_pair or not all(isinstance(step, numbers.Integral) and abs(step) <= _REACH for step in offset):
+        if not is_pair or not all(
+            isinstance(step, numbers.Integral) and abs(step) <= _REACH for step in offset
+        ):
             raise RuleError("a neighbour is at[down, right], with two constants from -2 to 2")
         if offset == (0, 0):
             raise RuleError("at[0, 0] is the cell that the rule computes, so it cannot be read")
@@ -139,11 +141,15 @@ def _call(what: str, function: Any, arguments: list[Any], parameters: Mapping[st
     if not callable(function):
         return function
     signature = inspect.signature(function)
-    named = {name: parameters[name] for name in list(signature.parameters)[len(arguments) :] if name in parameters}
+    named = {
+        name: parameters[name] for name in list(signature.parameters)[len(arguments) :] if name in parameters
+    }
     try:
         signature.bind(*arguments, **named)
     except TypeError:
-        raise RuleError(f"{what}, and then any of the rule's keyword-only parameters, but it takes {signature}") from None
+        raise RuleError(
+            f"{what}, and then any of the rule's keyword-only parameters, but it takes {signature}"
+        ) from None
     return function(*arguments, **named)
 
 
@@ -192,21 +198,27 @@ def trace(functions: Functions, structure: Structure) -> Trace:
 
     def traced(what: str, function: Callable[..., Any]) -> list[Node]:
         given = [role for role, shape in zip(ROLES, structure.inputs, strict=True) if shape is not None]
-        takes = f"the call gives {' and '.join(given) or 'no input'}, so {what} must take the neighbours and {len(given)} more"
-        return _fields(what, _call(takes, function, [Neighbours(cell_of), *_inputs(structure)], parameters), count)
+        listed = " and ".join(given) or "no input"
+        takes = f"the call gives {listed}, so {what} must take the neighbours and {len(given)} more"
+        return _fields(
+            what, _call(takes, function, [Neighbours(cell_of), *_inputs(structure)], parameters), count
+        )
 
     border = _fields("the border", edge, count)
     rule = traced("the rule", functions.rule)
     origin = rule if functions.origin is None else traced("the origin", functions.origin)
     outside = None
     if functions.outside is not None:
-        outside = _fields("outside", _call("outside must take nothing", functions.outside, [], parameters), count)
+        outside = _fields(
+            "outside", _call("outside must take nothing", functions.outside, [], parameters), count
+        )
     reads = sorted({node.data[0] for node in reachable(rule + origin) if node.op == "neighbour"})
     if not _has_sweep(reads):
+        listed = ", ".join(f"at[{down}, {right}]" for down, right in reads)
         raise RuleError(
-            f"the rule reads {', '.join(f'at[{down}, {right}]' for down, right in reads)}, and no sweep by rows or by "
-            "columns meets all of these before the cell, as when they form a cycle. Split it into a forward and a "
-            "backward recurrence, and give the first's table to the second as its cells"
+            f"the rule reads {listed}, and no sweep by rows or by columns meets all of these before the "
+            "cell, as when they form a cycle. Split it into a forward and a backward recurrence, and give "
+            "the first's table to the second as its cells"
         )
     return Trace(make_cell, getattr(edge, "_fields", ()), rule, border, outside, origin, reads or [(-1, 0)])
 

@@ -27,7 +27,9 @@ class Node:
     data: Any = None
 
 
-def reachable(roots: Iterable[Node], through: Callable[[Node], Iterable[Node]] = lambda node: node.args) -> list[Node]:
+def reachable(
+    roots: Iterable[Node], through: Callable[[Node], Iterable[Node]] = lambda node: node.args
+) -> list[Node]:
     found: dict[Node, None] = {}
     waiting = list(roots)
     while waiting:
@@ -53,8 +55,12 @@ def node_of(value: object) -> Node:
     if isinstance(value, tuple):
         raise RuleError("a tuple is used as a number: take one of its fields, as in at.west[0]")
     if hasattr(value, "shape"):
-        raise RuleError("an array is used as a number: make it a parameter, and give it an index for each axis")
-    raise RuleError(f"a rule computes with numbers and single characters, and not with {type(value).__name__}")
+        raise RuleError(
+            "an array is used as a number: make it a parameter, and give it an index for each axis"
+        )
+    raise RuleError(
+        f"a rule computes with numbers and single characters, and not with {type(value).__name__}"
+    )
 
 
 def apply(op: str, *operands: object, data: object = None) -> Value:
@@ -121,7 +127,9 @@ class Value:
         return half * half * base if power % 2 else half * half
 
     def __rpow__(self, base: object) -> NoReturn:
-        raise RuleError("a power must be a small whole constant, or 0.5: write yoke.exp(power * yoke.log(base))")
+        raise RuleError(
+            "a power must be a small whole constant, or 0.5: write yoke.exp(power * yoke.log(base))"
+        )
 
     def astype(self, dtype: DTypeLike) -> Value:
         """This value as a bool, or a number of 32 or 64 bits. A float goes to an integer toward zero."""
@@ -130,14 +138,14 @@ class Value:
     def __bool__(self) -> NoReturn:
         raise RuleError(
             "a rule is traced once, so Python cannot decide by its values. For `if`, write "
-            "yoke.where(condition, yes, no); for min and max, yoke.min and yoke.max; and for `and`, `or`, `not` and "
-            "a < b < c, write &, | and ~ with each comparison in brackets"
+            "yoke.where(condition, yes, no); for min and max, yoke.min and yoke.max; and for `and`, `or`, "
+            "`not` and a < b < c, write &, | and ~ with each comparison in brackets"
         )
 
     def __float__(self) -> NoReturn:
         raise RuleError(
-            "a traced value is not a Python number. Use yoke.exp, yoke.log and yoke.sqrt in place of the math "
-            "module's, and value.astype(float) or value.astype(int) to convert it"
+            "a traced value is not a Python number. Use yoke.exp, yoke.log and yoke.sqrt in place of the "
+            "math module's, and value.astype(float) or value.astype(int) to convert it"
         )
 
     __int__ = __round__ = __trunc__ = __floor__ = __ceil__ = __float__
@@ -152,8 +160,8 @@ class Value:
 
     def __getitem__(self, *key: object) -> NoReturn:
         raise RuleError(
-            "a traced number is used as a tuple. Neighbours are tuples if the border is one, inputs if their array "
-            "has a further axis, and a parameter can be indexed if it is an array"
+            "a traced number is used as a tuple. Neighbours are tuples if the border is one, inputs if "
+            "their array has a further axis, and a parameter can be indexed if it is an array"
         )
 
     __iter__ = __len__ = __getitem__
@@ -168,7 +176,9 @@ class Value:
             name, inputs = name.replace("greater", "less"), inputs[::-1]
         if method != "__call__" or options or name not in _UFUNCS:
             _refuse_numpy(name)
-        return apply(_UFUNCS[name], *(x[()] if isinstance(x, np.ndarray) and x.ndim == 0 else x for x in inputs))
+        return apply(
+            _UFUNCS[name], *(x[()] if isinstance(x, np.ndarray) and x.ndim == 0 else x for x in inputs)
+        )
 
     def __array_function__(self, function: Callable[..., object], *rest: object) -> NoReturn:
         _refuse_numpy(function.__name__)
@@ -181,7 +191,9 @@ def _refuse_numpy(name: str) -> NoReturn:
     raise RuleError(f"numpy.{name} cannot be traced: use yoke's where, min, max, exp, log, logaddexp or sqrt")
 
 
-_UFUNCS = {name: name for name in ("add", "subtract", "multiply", "divide", "floor_divide", "less", "equal")} | {
+_UFUNCS = {
+    name: name for name in ("add", "subtract", "multiply", "divide", "floor_divide", "less", "equal")
+} | {
     "remainder": "modulo",
     "left_shift": "shift_left",
     "right_shift": "shift_right",
