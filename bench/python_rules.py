@@ -7,6 +7,7 @@ time is that of the whole call, and a C++ rule's is what `yoke bench` gives. The
 """
 
 import json
+import operator
 import statistics
 import subprocess
 import sys
@@ -20,7 +21,7 @@ from numba import cuda
 
 import yoke
 
-TURNS = 5
+TURNS = 7
 NUMBA_TURNS = 3
 
 
@@ -134,7 +135,10 @@ def main() -> None:
             theirs.append(in_cpp(job, device, *options, "--runs", str(runs)))
             ours.append(statistics.median(timed(call, expected) for _ in range(runs)))
         seconds = show("Python", cells, ours)
-        print(f"  ratio {show('C++', cells, theirs) / seconds:.2f}")
+        show("C++", cells, theirs)
+        print(
+            f"  ratio {statistics.median(map(operator.truediv, theirs, ours)):.2f}, the median of the turns'"
+        )
         return seconds
 
     size = "--size", str(side)

@@ -5,6 +5,8 @@
 
 #include <future>
 
+#include "runtime/plain_threads.hpp"
+
 namespace yoke::python {
 namespace {
 
@@ -20,6 +22,15 @@ void take_gil(PyThreadState* state) noexcept {
   }
 }
 
+// The thread is kept, since a new one's first calls into CUDA and oneTBB are slow. It is never joined, and a
+// forked process leaves its parent's alone.
+detail::PlainThreads& deputy() {
+  static detail::PlainThreads* threads = nullptr;
+  static pid_t owner = 0;
+  if (std::exchange(owner, getpid()) != getpid()) threads = new detail::PlainThreads(1);
+  return *threads;
+}
+
 }  // namespace
 
 void without_gil(const std::function<void()>& work) {
@@ -30,9 +41,14 @@ void without_gil(const std::function<void()>& work) {
 // Only the main thread runs handlers, and only when it asks to. So it waits, and another thread makes the
 // call.
 void interruptibly(const std::function<void(const std::stop_token&)>& work) {
-  if (gettid() != getpid()) return without_gil([&] { work({}); });
+  thread_local bool is_waiting = false;  // so that this is a handler's call
+  if (gettid() != getpid() || is_waiting) return without_gil([&] { work({}); });
+  is_waiting = true;
+  const std::unique_ptr<bool, void (*)(bool*)> waiting(&is_waiting, [](bool* flag) { *flag = false; });
   std::stop_source stop;
-  std::future<void> call = std::async(std::launch::async, work, stop.get_token());
+  const auto task = std::make_shared<std::packaged_task<void()>>([&] { work(stop.get_token()); });
+  std::future<void> call = task->get_future();
+  deputy().offer([task] { (*task)(); });
   for (;;) {
     std::future_status status{};
     without_gil([&] { status = call.wait_for(signal_interval); });

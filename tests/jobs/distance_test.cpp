@@ -51,7 +51,8 @@ TEST(ShortDistances, AgreeOnBothSidesOfTheirLimits) {
         return text;
       };
       for (const Metric metric : metrics) {
-        for (const DistanceOptions& options : {DistanceOptions{metric}, {metric, rows / 2}}) {
+        for (const DistanceOptions& options :
+             {DistanceOptions{metric}, {metric, rows / 2}, {.metric = metric, .cigar = true}}) {
           EXPECT_EQ(shown(distance(context, a, b, options)), shown(plain_edits(a, b, options)));
           EXPECT_EQ(shown(distance(context, spread(b), spread(a), options)),
                     shown(plain_edits(b, a, options)));

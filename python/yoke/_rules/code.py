@@ -60,9 +60,10 @@ class Code:
         return self._on_cpu
 
     def _for_gpu(self, context: _core.Context, may_compile: bool = True) -> _core.Rule:
-        if (problem := context.gpu_problem()) is not None:
-            raise DeviceError(f"no usable GPU: {problem}")
-        architectures = {architecture for kind, *_, architecture in context.devices() if kind == "gpu"}
+        others = context.devices()[1:]
+        if not others:
+            raise DeviceError(f"no usable GPU: {context.gpu_problem()}")
+        architectures = {architecture for kind, *_, architecture in others if kind == "gpu"}
         if not architectures:
             return self._for_cpu()  # test devices run the CPU's kernels
         if len(architectures) > 1:

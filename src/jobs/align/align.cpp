@@ -3,6 +3,7 @@
 #include "jobs/align/global_table.hpp"
 #include "jobs/pairs/cigar_runs.hpp"
 #include "jobs/pairs/passes.hpp"
+#include "runtime/stopwatch.hpp"
 
 namespace yoke {
 namespace detail {
@@ -11,6 +12,7 @@ namespace {
 using Sink = std::function<void(const PairAlignment&)>;
 
 constexpr Index most_whole_side = 2048;  // a table with a side of no more gains nothing by a band
+constexpr Index most_tiny_cells = 1024;
 constexpr Index first_radius = 256, radius_growth = 8;
 
 class AlignJob {
@@ -19,6 +21,7 @@ class AlignJob {
       : options_(options), lists_(lists), scheme_(context, options, lists_), members_(lists_.members()) {}
 
   Report run(const Context& context, const Sink& sink) const {
+    if (is_one_tiny_pair(context)) return run_tiny(context, sink);
     SecondPass<PairAlignment> second{members_, {}, sink};
     if (!options_.score_only) second.finish = std::bind_front(&AlignJob::finish, this, true);
     if (options_.top) {
@@ -36,6 +39,26 @@ class AlignJob {
   }
 
  private:
+  bool is_one_tiny_pair(const Context& context) const {
+    const auto& [kind, a, b] = lists_.lists();
+    const bool takes_cpu = context.device() == Device::cpu || context.device() == Device::automatic;
+    return takes_cpu && context.schedule() == Schedule::strips && a.count == 1 &&
+           members_.order().count() == 1 && a.location.is_host() && b.location.is_host() &&
+           scheme_.has_batch() &&
+           Span{1, most_tiny_cells + 1}.holds(members_.longest_a() * members_.longest_b());
+  }
+
+  // Its whole table and its path take less time than setting out a batch.
+  Report run_tiny(const Context& context, const Sink& sink) const {
+    const Stopwatch stopwatch;
+    PairAlignment result;
+    Report report = finish(true, context, result, false, true);
+    report.devices.front().busy_seconds = stopwatch.seconds() / context.threads();
+    if (options_.score_only) static_cast<Alignment&>(result) = {result.score};
+    sink(result);
+    return report;
+  }
+
   Report score_all(const Context& context, const Sink& sink) const {
     if (!scheme_.has_batch())
       return SecondPass<PairAlignment>{members_, std::bind_front(&AlignJob::finish, this, false), sink}.alone(

@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "jobs/distance/step_back.hpp"
 #include "jobs/distance/word_table.hpp"
-#include "jobs/pairs/cigar_runs.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -78,25 +78,10 @@ class Walker {
   void walk(const Patch& patch) {
     const Side &a = lists_.members().a(), &b = lists_.members().b();
     const void *x = a.data(pair_.a), *y = b.data(pair_.b);
-    const auto step = [&](char operation, Index rows, Index columns) {
-      append(backward, operation, std::max(rows, columns));
-      at = {at.row - rows, at.column - columns, at.limit - (operation == '=' ? 0 : 1)};
-    };
-    const auto is_one_less = [&](Index rows, Index columns) {
-      return patch.cost(at.row - rows, at.column - columns) == at.limit - 1;
-    };
+    const auto cost = [&](Index row, Index column) { return patch.cost(row, column); };
     while (at.row > patch.top_row()) {
-      if (at.column > 0 && code_at(a, x, at.row - 1) == code_at(b, y, at.column - 1)) {
-        step('=', 1, 1);
-      } else if (metric_ != Metric::lcs && is_one_less(1, 1)) {
-        step('X', 1, 1);
-      } else if (is_one_less(1, 0)) {
-        step('I', 1, 0);
-      } else if (is_one_less(0, 1)) {
-        step('D', 0, 1);
-      } else {
-        step('X', 2, 2);
-      }
+      const bool are_equal = at.column > 0 && code_at(a, x, at.row - 1) == code_at(b, y, at.column - 1);
+      step_back(at, are_equal, metric_, cost, backward);
     }
   }
 

@@ -5,7 +5,7 @@
 
 namespace yoke::detail {
 
-/// Returns nothing for a call that needs more than a number from the CPU, or whose strings are not short.
+/// Returns nothing for a call that wants a GPU, a search or a trace, or whose strings are not short.
 std::optional<DistanceResult> short_distance(const Context& context, Letters a, Letters b,
                                              const DistanceOptions& options);
 
