@@ -2,6 +2,7 @@
 
 #include "gil.hpp"
 #include "runtime/runtime.hpp"
+#include "runtime/stopwatch.hpp"
 #include "table/batch/members.hpp"
 
 namespace yoke::python {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr double most_cells_with_gil = 1 << 14;  // taking it back from a busy thread takes milliseconds
 constexpr double most_uninterrupted_cells = 1 << 24;
+constexpr double most_brief_seconds = 0.05;
 constexpr double pair_cells = 200;
 
 Context context_of(nb::handle context, nb::handle device) {
@@ -110,6 +112,15 @@ void Call::run(double cells, const std::function<void(const Context&)>& job) {
   };
   if (cells <= most_uninterrupted_cells) return without_gil([&] { in_order(context_); });
   interruptibly([&](const std::stop_token& stop) { in_order(context_.with_stop(stop)); });
+}
+
+void Call::run(double cells, std::optional<Index> band, LastCall& last,
+               const std::function<void(const Context&)>& job) {
+  const decltype(last.size_and_devices) own{cells, band, context_.device(), &context_.runtime()};
+  const bool is_brief = last.was_brief && last.size_and_devices == own;
+  const detail::Stopwatch stopwatch;
+  run(is_brief ? std::min(cells, most_uninterrupted_cells) : cells, job);
+  last = {own, stopwatch.seconds() < most_brief_seconds};
 }
 
 double cells_of(const detail::PairLists& lists) {

@@ -4,6 +4,7 @@
 #include <nanobind/ndarray.h>
 
 #include <map>
+#include <tuple>
 #include <vector>
 
 #include "context.hpp"
@@ -31,6 +32,12 @@ struct Array : detail::Operand {
   }
 };
 
+/// The latest call of a job whose time depends only on this.
+struct LastCall {
+  std::tuple<double, std::optional<Index>, Device, const void*> size_and_devices{};
+  bool was_brief = false;
+};
+
 class Call {
  public:
   /// With `device` None, it is the context's.
@@ -50,6 +57,9 @@ class Call {
 
   /// Runs `job` once the arrays' own streams have written them. `cells` says about how long it takes.
   void run(double cells, const std::function<void(const Context&)>& job);
+  /// The same, but one like a brief call before it stays on its thread, which saves waking two.
+  void run(double cells, std::optional<Index> band, LastCall& last,
+           const std::function<void(const Context&)>& job);
 
  private:
   Stream stream_on(Location gpu);

@@ -13,25 +13,29 @@ using Any = nb::handle;
 
 constexpr double heavy_cell = 4;  // beside a ready job's
 
+struct HeldRule : Rule {
+  LastCall last;
+};
+
 std::string string_of(Any bytes) {
   const auto given = nb::cast<nb::bytes>(bytes);
   return {given.c_str(), given.size()};
 }
 
-Rule load(Any path, const std::string& name, const std::string& signature) {
-  return {string_of(path), name, signature};
+HeldRule load(Any path, const std::string& name, const std::string& signature) {
+  return {{string_of(path), name, signature}, {}};
 }
 
-Rule with_gpu(const Rule& rule, Any modules) {
+HeldRule with_gpu(const HeldRule& rule, Any modules) {
   std::vector<std::string> cubins;
   for (const Any cubin : modules) cubins.push_back(string_of(cubin));
-  Rule copy = rule;
+  HeldRule copy = rule;
   without_gil([&] { copy.add_gpu_kernels(cubins); });
   return copy;
 }
 
-Rule without_gpu(const Rule& rule, const std::string& reason) {
-  Rule copy = rule;
+HeldRule without_gpu(const HeldRule& rule, const std::string& reason) {
+  HeldRule copy = rule;
   copy.module.kernels.why_no_cuda = reason;
   return copy;
 }
@@ -103,7 +107,7 @@ void* room_for(Call& call, const Rule& rule, Any records, Index count) {
   return room.data;
 }
 
-nb::tuple solve(Any context, Any device, const Rule& rule, Any given, Any operands, Any shape, Any band,
+nb::tuple solve(Any context, Any device, HeldRule& rule, Any given, Any operands, Any shape, Any band,
                 Any path, Any records) {
   Call call(context, device);
   const Members members(call, given);
@@ -113,13 +117,13 @@ nb::tuple solve(Any context, Any device, const Rule& rule, Any given, Any operan
   if (request) problem.path = &*request;
   void* record = room_for(call, rule, records, 1);
   BoundRule::Solved solved;
-  call.run(heavy_cell * cells_of(problem.rows, problem.columns), [&](const Context& on) {
+  call.run(heavy_cell * cells_of(problem.rows, problem.columns), radius, rule.last, [&](const Context& on) {
     solved = BoundRule(on, rule, members.parameters, members.tables).solve(on, problem, radius, record);
   });
   return nb::make_tuple(solved.path ? array_of(*solved.path) : nb::none(), std::move(solved.report));
 }
 
-Report solve_batch(Any context, Any device, const Rule& rule, Any given, Any a, Any b, Any zipped, Any band,
+Report solve_batch(Any context, Any device, HeldRule& rule, Any given, Any a, Any b, Any zipped, Any band,
                    Any records) {
   Call call(context, device);
   const Members members(call, given);
@@ -127,7 +131,7 @@ Report solve_batch(Any context, Any device, const Rule& rule, Any given, Any a, 
   const detail::PairLists lists = call.pairs(a, b, flag(zipped));
   void* room = room_for(call, rule, records, result_count(lists));
   Report report;
-  call.run(heavy_cell * cells_of(lists), [&](const Context& on) {
+  call.run(heavy_cell * cells_of(lists), radius, rule.last, [&](const Context& on) {
     report = BoundRule(on, rule, members.parameters, members.tables).solve_batch(on, lists, radius, room);
   });
   return report;
@@ -136,7 +140,7 @@ Report solve_batch(Any context, Any device, const Rule& rule, Any given, Any a, 
 }  // namespace
 
 void bind_rules(nb::module_& module) {
-  nb::class_<Rule>(module, "Rule").def("with_gpu", with_gpu).def("without_gpu", without_gpu);
+  nb::class_<HeldRule>(module, "Rule").def("with_gpu", with_gpu).def("without_gpu", without_gpu);
   define(module, "load_rule", load);
   define(module, "solve", solve);
   define(module, "solve_batch", solve_batch);

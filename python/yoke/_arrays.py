@@ -40,7 +40,9 @@ def on_device_of(array: Array) -> Any:
 
 def take(name: str, value: Any) -> Array:
     """An array of the caller's own memory, where that can be. Floats have 32 or 64 bits."""
-    if _is_torch(value):
+    if type(value) is np.ndarray:
+        array = value
+    elif _is_torch(value):
         value = value.detach().resolve_conj().resolve_neg()
         if value.is_floating_point() and value.element_size() < 4:
             value = value.float()
@@ -87,6 +89,8 @@ def _torch_dtype(dtype: DTypeLike) -> Any:
 def packed(array: Array, dtype: DTypeLike | None = None) -> Array:
     """With no gaps, and of this type. It is a copy only if it has to be."""
     if not is_on_gpu(array):
+        if dtype is None and array.flags.c_contiguous and array.flags.aligned:
+            return array
         return np.require(array, array.dtype if dtype is None else dtype, ("C", "A"))
     if _is_torch(array):
         return (array if dtype is None else array.to(_torch_dtype(dtype))).contiguous()
@@ -146,10 +150,15 @@ class Home:
     """Where a call's results go: beside its first input on a GPU, or else to PyTorch if one is a tensor."""
 
     def __init__(self, *inputs: Any) -> None:
-        given = [value[0] if isinstance(value, list | tuple) and value else value for value in inputs]
-        on_gpus = [value for value in given if _is_cupy(value) or (_is_torch(value) and value.is_cuda)]
-        self._on_gpu = on_gpus[0] if on_gpus else None
-        self._has_tensors = any(map(_is_torch, given))
+        self._on_gpu: Array = None
+        self._has_tensors = False
+        for given in reversed(inputs):
+            value = given[0] if isinstance(given, list | tuple) and given else given
+            if value is None or isinstance(value, np.ndarray | str):
+                continue
+            self._has_tensors |= _is_torch(value)
+            if _is_cupy(value) or (_is_torch(value) and value.is_cuda):
+                self._on_gpu = value
 
     def empty(self, shape: tuple[int, ...], dtype: DTypeLike) -> Array:
         """From the caller's own allocator, which knows when its streams have done with the memory."""

@@ -189,3 +189,15 @@ def test_auto_takes_the_gpu_for_a_large_table(gpu, random):
     found = rule(a, b)
     assert found.report.work_on("gpu") > 0
     assert found.last == yoke.distance(a, b, metric="lcs").length
+
+
+def test_a_part_of_a_gpu(gpu_library, random):
+    part = yoke.Context(device="hybrid", gpu_sms=4)
+    letters = random.integers(0, 4, (40, 3000), np.int32)
+    given = gpu_library.array(letters)
+    assert (
+        rules.edits(given[0], given[1], context=part).last == yoke.distance(letters[0], letters[1]).distance
+    )
+    assert np.array_equal(
+        gpu_library.back(rules.edits.batch(given, context=part).last), yoke.distances(letters).distance
+    )

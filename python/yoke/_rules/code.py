@@ -36,8 +36,6 @@ class Code:
         start = 0 if context.has_started_gpus() else _START_SECONDS
         if self._has_failed or seconds < start + (0 if self._on_gpu else _LOAD_SECONDS):
             return self._for_cpu()
-        if context.gpu_problem() is not None:
-            return self._for_cpu().without_gpu(f"no usable GPU: {context.gpu_problem()}")
         try:
             return self._for_gpu(context, may_compile=seconds >= _COMPILE_SECONDS)
         except (CompileError, DeviceError) as error:
