@@ -129,10 +129,10 @@ def main() -> None:
 
     def race(job: str, cells: int, call: Callable[[], Any], expected: Any, *options: str) -> float:
         print(job)
-        timed(call, expected)
         ours, theirs = [], []
         for _ in range(TURNS):
             theirs.append(in_cpp(job, device, *options, "--runs", str(runs)))
+            timed(call, expected)  # the warm-up that `yoke bench` has too
             ours.append(statistics.median(timed(call, expected) for _ in range(runs)))
         seconds = show("Python", cells, ours)
         show("C++", cells, theirs)

@@ -2,7 +2,7 @@
 
     python3 bench/python_soft_dtw.py cpu|cuda
 
-Beside it is the usual loop over anti-diagonals in PyTorch's own operations, with autograd. Both take the costs.
+Beside it is the usual loop over anti-diagonals in PyTorch's own operations, on the same costs.
 """
 
 import statistics

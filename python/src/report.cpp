@@ -43,15 +43,13 @@ void bind_part(nb::module_& module) {
              return nb::make_tuple(pickle_version, to_string(self.kind), self.index, self.name, self.work,
                                    self.busy_seconds, self.bytes_to_device, self.bytes_from_device);
            })
-      .def("__setstate__",
-           [](Part* self, const nb::tuple& state) {
-             check_version(state);
-             new (self)
-                 Part{kind_named(state[1]),      nb::cast<int>(state[2]),    nb::cast<std::string>(state[3]),
-                      nb::cast<Index>(state[4]), nb::cast<double>(state[5]), nb::cast<Index>(state[6]),
-                      nb::cast<Index>(state[7])};
-           })
-      .attr("__module__") = "yoke";
+      .def("__setstate__", [](Part* self, const nb::tuple& state) {
+        check_version(state);
+        new (self)
+            Part{kind_named(state[1]),      nb::cast<int>(state[2]),    nb::cast<std::string>(state[3]),
+                 nb::cast<Index>(state[4]), nb::cast<double>(state[5]), nb::cast<Index>(state[6]),
+                 nb::cast<Index>(state[7])};
+      });
 }
 
 }  // namespace
@@ -88,14 +86,12 @@ void bind_report(nb::module_& module) {
              return nb::make_tuple(pickle_version, to_string(self.device), self.reason, self.seconds,
                                    std::vector(self.devices), self.notes);
            })
-      .def("__setstate__",
-           [](Report* self, const nb::tuple& state) {
-             check_version(state);
-             new (self) Report{device_named(state[1]), nb::cast<std::string>(state[2]),
-                               nb::cast<double>(state[3]), nb::cast<std::vector<DeviceReport>>(state[4]),
-                               nb::cast<std::vector<std::string>>(state[5])};
-           })
-      .attr("__module__") = "yoke";
+      .def("__setstate__", [](Report* self, const nb::tuple& state) {
+        check_version(state);
+        new (self) Report{device_named(state[1]), nb::cast<std::string>(state[2]), nb::cast<double>(state[3]),
+                          nb::cast<std::vector<DeviceReport>>(state[4]),
+                          nb::cast<std::vector<std::string>>(state[5])};
+      });
 }
 
 }  // namespace yoke::python

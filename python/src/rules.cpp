@@ -1,4 +1,5 @@
 // Recurrences that were written in Python.
+#include <fmt/format.h>
 #include <nanobind/stl/string.h>
 
 #include "bindings.hpp"
@@ -57,15 +58,17 @@ struct Members {
   std::vector<View<const char>> tables;
 };
 
-// From (rows, columns, cells, table, last row), any of which may be None, and from the shape.
+// From (rows, columns, cells, table, last row), and from the shape. Any may be None.
 detail::Problem problem_of(Call& call, Any operands, Any shape) {
   const auto operand = [&](int place, std::size_t axes) {
     const nb::object given = operands[place];
     return given.is_none() ? detail::Operand{} : detail::Operand{call.array(given, axes)};
   };
   detail::Problem problem;
-  problem.rows = whole("a shape's side", shape[0]);
-  problem.columns = whole("a shape's side", shape[1]);
+  if (!shape.is_none()) {
+    problem.rows = whole("a shape's side", shape[0]);
+    problem.columns = whole("a shape's side", shape[1]);
+  }
   problem.row_input = operand(0, 1);
   problem.row_input.rows = std::exchange(problem.row_input.columns, 1);
   problem.row_input.stride = 1;
@@ -82,8 +85,11 @@ detail::PathRequest path_request(const Rule& rule, Any given) {
   if (const Any choose = given[2]; !choose.is_none()) {
     request.last_column = [choose, bytes = rule.module.kernels.line_bytes](const void* row, Index columns) {
       const nb::gil_scoped_acquire gil;
-      return whole("the column that path gives",
-                   choose(nb::bytes(row, static_cast<std::size_t>(columns * bytes))));
+      const Index column = whole("the column that path gives",
+                                 choose(nb::bytes(row, static_cast<std::size_t>(columns * bytes))));
+      if (column < 0 || column >= columns)
+        throw Error(fmt::format("path gives column {}, but the columns are 0 to {}", column, columns - 1));
+      return column;
     };
   }
   return request;
@@ -117,7 +123,10 @@ nb::tuple solve(Any context, Any device, HeldRule& rule, Any given, Any operands
   if (request) problem.path = &*request;
   void* record = room_for(call, rule, records, 1);
   BoundRule::Solved solved;
-  call.run(heavy_cell * cells_of(problem.rows, problem.columns), radius, rule.last, [&](const Context& on) {
+  const double cells =
+      cells_of(std::max({problem.rows, problem.row_input.rows, problem.cell_input.rows}),
+               std::max({problem.columns, problem.column_input.columns, problem.cell_input.columns}));
+  call.run(heavy_cell * cells, radius, rule.last, [&](const Context& on) {
     solved = BoundRule(on, rule, members.parameters, members.tables).solve(on, problem, radius, record);
   });
   return nb::make_tuple(solved.path ? array_of(*solved.path) : nb::none(), std::move(solved.report));

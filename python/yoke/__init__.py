@@ -11,7 +11,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 from yoke import _core
-from yoke._context import Context, DeviceInfo, devices, gpu_problem
+from yoke._context import Context, Device, DeviceInfo, devices, gpu_problem
 from yoke._core import DeviceReport, Report
 from yoke._errors import CompileError, DeviceError, Error, InputError, RuleError
 from yoke._results import (
@@ -25,17 +25,27 @@ from yoke._results import (
     Dithered,
     Dtw,
     DtwDistances,
-    Path,
     SoftDtw,
     Solution,
     Solutions,
+    TablePath,
 )
-from yoke._strings import SubstitutionMatrix, align, alignment_cost, alignments, distance, distances
+from yoke._strings import (
+    AlignMode,
+    Metric,
+    SubstitutionMatrix,
+    align,
+    alignment_cost,
+    alignments,
+    distance,
+    distances,
+)
 
 __version__ = _core.version
 
 # `min` and `max` are left out, so that `from yoke import *` does not hide Python's.
 __all__ = [
+    "AlignMode",
     "Alignment",
     "AlignmentCost",
     "Alignments",
@@ -43,18 +53,20 @@ __all__ = [
     "CheapestPath",
     "CompileError",
     "Context",
+    "Device",
     "DeviceError",
     "DeviceInfo",
     "DeviceReport",
     "Distance",
     "Distances",
+    "DitherKernel",
     "Dithered",
     "Dtw",
     "DtwDistances",
     "Error",
     "InputError",
+    "Metric",
     "Neighbours",
-    "Path",
     "Recurrence",
     "Report",
     "RuleError",
@@ -62,6 +74,7 @@ __all__ = [
     "Solution",
     "Solutions",
     "SubstitutionMatrix",
+    "TablePath",
     "Value",
     "align",
     "alignment_cost",
@@ -84,8 +97,13 @@ __all__ = [
     "where",
 ]
 
+# A pickle names a class by its module, and these modules are private.
+for _public in map(globals().get, __all__):
+    if isinstance(_public, type):
+        _public.__module__ = __name__
+
 if TYPE_CHECKING:
-    from yoke._images import cheapest_path, dither
+    from yoke._images import DitherKernel, cheapest_path, dither
     from yoke._rules.functions import exp, fma, log, logaddexp, sqrt, where
     from yoke._rules.functions import max as max
     from yoke._rules.functions import min as min
@@ -97,7 +115,7 @@ if TYPE_CHECKING:
 else:
     # These import NumPy, which takes longer than all the rest.
     _ON_DEMAND = {
-        "_images": ("cheapest_path", "dither"),
+        "_images": ("DitherKernel", "cheapest_path", "dither"),
         "_rules.functions": ("exp", "fma", "log", "logaddexp", "max", "min", "sqrt", "where"),
         "_rules.recurrence": ("Recurrence", "recurrence"),
         "_rules.tracing": ("Neighbours",),

@@ -8,6 +8,8 @@ import contextlib
 import math
 import sys
 from collections.abc import Sequence
+from decimal import Decimal
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
@@ -40,7 +42,7 @@ def on_device_of(array: Array) -> Any:
 
 def take(name: str, value: Any) -> Array:
     """An array of the caller's own memory, where that can be. Floats have 32 or 64 bits."""
-    if type(value) is np.ndarray:
+    if type(value) is np.ndarray and not value.dtype.hasobject:
         array = value
     elif _is_torch(value):
         value = value.detach().resolve_conj().resolve_neg()
@@ -63,17 +65,37 @@ def _on_host(name: str, value: Any) -> Array:
     if hasattr(value, "__dlpack__") and not hasattr(value, "__array__"):
         return np.from_dlpack(value)
     try:
-        return np.asarray(value)
+        array = np.asarray(value)
     except ValueError as error:
         raise InputError(f"{name} is not an array: {error}") from None
+    may_be_rounded = isinstance(value, list | tuple) and array.dtype == float and (array >= 2**63).any()
+    return (
+        _from_objects(np.asarray(value, object), array) if may_be_rounded or array.dtype == object else array
+    )
+
+
+def _from_objects(objects: Array, otherwise: Array) -> Array:
+    """Python's numbers as NumPy's. Integers that no type holds stay objects."""
+    if all(isinstance(item, Integral) for item in objects.flat):
+        low, high = min(objects.flat, default=0), max(objects.flat, default=0)
+        fitting = (
+            dtype
+            for dtype in (np.int64, np.uint64)
+            if np.iinfo(dtype).min <= low and high <= np.iinfo(dtype).max
+        )
+        return objects.astype(next(fitting, object))
+    if all(isinstance(item, Real | Decimal) for item in objects.flat):
+        with contextlib.suppress(OverflowError):
+            return objects.astype(float)
+    return otherwise
 
 
 def numbers(name: str, value: Any) -> Array:
     """`take`, for real numbers alone."""
     array = take(name, value)
     if dtype_of(array).kind not in "biuf":
-        what = array.dtype if hasattr(value, "dtype") else f"those of this {type(value).__name__}"
-        raise TypeError(f"{name} must be an array of real numbers, not of {what}")
+        what = f"an array of {array.dtype}" if hasattr(value, "dtype") else f"this {type(value).__name__}"
+        raise TypeError(f"{name} must be made of real numbers of up to 64 bits, and {what} is not")
     return array
 
 

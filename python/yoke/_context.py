@@ -1,14 +1,19 @@
 """The processors that calls may use."""
 
 import os
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from yoke import _core
+from yoke._errors import InputError
 
 Device = Literal["auto", "cpu", "gpu", "hybrid"]
 
+_PICKLE_VERSION = 1
 
-class DeviceInfo(NamedTuple):
+
+@dataclass(frozen=True)
+class DeviceInfo:
     """A processor. `processors` counts its threads or multiprocessors in use."""
 
     kind: str
@@ -47,13 +52,18 @@ class Context:
         _test_devices: int = 0,
     ) -> None:
         path = None if profile is None else os.fspath(profile)
-        self.__setstate__((device, threads, gpu_sms, gpu_memory, isa, path, _test_devices))
+        self._start((device, threads, gpu_sms, gpu_memory, isa, path, _test_devices))
         self._native.threads()  # checks the options
 
-    def __getstate__(self) -> tuple[object, ...]:
-        return self._options
+    def __getstate__(self) -> tuple[int, tuple[object, ...]]:
+        return _PICKLE_VERSION, self._options
 
-    def __setstate__(self, options: tuple[object, ...]) -> None:
+    def __setstate__(self, state: tuple[int, tuple[object, ...]]) -> None:
+        if state[0] != _PICKLE_VERSION:
+            raise InputError("a later yoke has pickled this context")
+        self._start(state[1])
+
+    def _start(self, options: tuple[object, ...]) -> None:
         self._options = options
         self._native = _core.Context(*options)
 
@@ -81,7 +91,7 @@ class Context:
 
 # It starts at the first call, so that importing yoke starts nothing and cannot fail.
 _default = Context.__new__(Context)
-_default.__setstate__(("auto", 0, 0, 0, None, None, 0))
+_default._start(("auto", 0, 0, 0, None, None, 0))
 
 
 def native(context: Context | None) -> _core.Context:

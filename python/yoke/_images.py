@@ -9,7 +9,7 @@ from yoke._context import Context, Device, native
 from yoke._errors import InputError
 from yoke._results import Array, CheapestPath, Dithered
 
-Kernel = Literal[
+DitherKernel = Literal[
     "floyd_steinberg", "jarvis", "stucki", "atkinson", "burkes", "sierra", "sierra_two_row", "sierra_lite"
 ]
 
@@ -70,13 +70,13 @@ def dither(
     *,
     levels: int | None = None,
     palette: Array | None = None,
-    kernel: Kernel = "floyd_steinberg",
+    kernel: DitherKernel = "floyd_steinberg",
     linear_light: bool = False,
     serpentine: bool = False,
     device: Device | None = None,
     context: Context | None = None,
 ) -> Dithered:
-    """Error-diffusion dithering. By default it is Pillow's `convert("1")`, pixel for pixel.
+    """Error-diffusion dithering. By default it is Pillow's `convert("L").convert("1")`, pixel for pixel.
 
     Args:
         image: An array of the shape (height, width), or with up to 4 channels last, or an image of Pillow's.

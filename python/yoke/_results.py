@@ -5,7 +5,8 @@ NumPy's. A field that was not asked for is None.
 """
 
 from dataclasses import dataclass, fields
-from typing import Any, ClassVar, Generic, NamedTuple, TypeAlias, TypeVar
+from numbers import Number
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from yoke._core import Report
 
@@ -23,9 +24,12 @@ class _Result:
 
     def __eq__(self, other: object) -> bool:
         # `yoke.distance(a, b) == 3` must not be false in silence.
-        if isinstance(other, int | float):
+        if isinstance(other, Number):
             raise TypeError(f"compare the result's .{fields(self)[0].name}, not the result")
         return self is other
+
+    def __bool__(self) -> bool:
+        raise TypeError(f"test the result's .{fields(self)[0].name}, not the result")
 
 
 @dataclass(slots=True, eq=False)
@@ -170,14 +174,18 @@ class CheapestPath(_Result):
 
 @dataclass(slots=True)
 class Best(Generic[_Value, _Place]):
-    """A table's best cell, and its place from 0. Of equals, it is the first that the sweep meets."""
+    """A table's best cell, and its place from 0. Of equals, it is the first that the sweep meets.
+
+    In a table with no cells, the place is (-1, -1), and the value the worst of its type.
+    """
 
     value: _Value
     row: _Place
     column: _Place
 
 
-class Path(NamedTuple):
+@dataclass(slots=True, eq=False)
+class TablePath:
     """The cells through which an answer came about. Places count from 0, so the top border is row -1.
 
     Attributes:
@@ -204,7 +212,7 @@ class Solution(_Result):
     best: Best[Any, int] | None
     last_row: Array | None
     table: Array | None
-    path: Path | None
+    path: TablePath | None
     report: Report
 
 

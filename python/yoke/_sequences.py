@@ -1,22 +1,16 @@
 """Sequences, and lists of them, as arrays of numbers."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any, Literal, TypeVar
+from typing import Any
 
 import numpy as np
 
 from yoke import _arrays
 from yoke._errors import InputError
+from yoke._reading import Content, Reader
 from yoke._results import Array
-
-Content = Literal["letters", "numbers", "either"]
-"""Letters are only ever compared. Where a sequence may hold letters, anything hashable can be one."""
-
-_Converted = TypeVar("_Converted")
-_CODE_POINTS = 0x110000
 
 
 @dataclass
@@ -37,120 +31,41 @@ class Sequences:
     def total_length(self) -> int:
         return math.prod(self.values.shape[: 2 if self.starts is None else 1])
 
+    @property
+    def longest(self) -> int:
+        if self.starts is None:
+            return int(self.values.shape[1]) if len(self) > 0 else 0
+        return int(np.diff(self.starts).max(initial=0))
+
     def lend(self) -> tuple[object, Array | None]:
         arrange = _arrays.packed_rows if self.starts is None else _arrays.packed
         return _arrays.lend(arrange(self.values)), self.starts
 
 
-class _NeedsCodesError(Exception):
-    """Some letters are not numbers."""
-
-
-class _Reader:
-    def __init__(self, content: Content) -> None:
-        self._content = content
-        self._codes: dict[Hashable, int] | None = None
-
-    def each(self, read: Callable[[str, Any], _Converted], given: Mapping[str, Any]) -> list[_Converted]:
-        try:
-            return [read(name, value) for name, value in given.items()]
-        except _NeedsCodesError:
-            self._codes = {}
-            return [read(name, value) for name, value in given.items()]
-
-    def one(self, name: str, value: Any) -> Array:
-        if self._content != "numbers" and isinstance(value, str):
-            return self._text(value)
-        if self._content != "numbers" and isinstance(value, bytes):
-            return np.frombuffer(value, np.uint8)
-        if isinstance(value, Set | Mapping) or not (
-            hasattr(value, "__len__") or hasattr(value, "__dlpack__")
-        ):
-            raise TypeError(f"{name} must be a sequence, not {type(value).__name__}")
-        if self._codes is not None:
-            return self._coded(name, value)
-        array = _arrays.numbers(name, value) if self._content == "numbers" else self._letters(name, value)
-        if not 1 <= array.ndim <= (1 if self._content == "letters" else 2):
-            raise InputError(f"{name} has the shape {tuple(array.shape)}, which is not that of one sequence")
-        return array
-
-    def _text(self, text: str) -> Array:
-        if self._content == "letters" and text.isascii():
-            return np.frombuffer(text.encode(), np.uint8)
-        return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
-
-    def _letters(self, name: str, value: Any) -> Array:
-        is_plain = isinstance(value, list | tuple)
-        if is_plain and not value:
-            return np.empty(0, np.uint8 if self._content == "letters" else np.int32)
-        if is_plain and isinstance(
-            value[0], str | bytes | tuple if self._content == "letters" else str | bytes
-        ):
-            raise _NeedsCodesError
-        try:
-            array = _arrays.take(name, value)
-        except InputError:
-            if is_plain and self._content == "letters":
-                raise _NeedsCodesError from None
-            raise
-        kind = _arrays.dtype_of(array).kind
-        if kind == "c":
-            raise TypeError(f"{name} has complex numbers")
-        if kind not in ("biu" if self._content == "letters" else "biuf") and array.ndim == 1:
-            raise _NeedsCodesError
-        return array
-
-    def _coded(self, name: str, value: Any) -> Array:
-        letters = value.tolist() if hasattr(value, "tolist") else value
-        try:
-            return np.fromiter(map(self._code, letters), np.int32)
-        except TypeError as error:
-            raise TypeError(f"{name} has a letter that cannot be compared: {error}") from None
-
-    def _code(self, letter: Any) -> int:
-        assert self._codes is not None
-        if isinstance(letter, str) and len(letter) == 1:
-            return ord(letter)
-        if isinstance(letter, Real) and 0 <= float(letter) < _CODE_POINTS and letter % 1 == 0:
-            return int(float(letter))
-        return self._codes.setdefault(letter, _CODE_POINTS + len(self._codes))
-
-    def many(self, name: str, value: Any) -> Sequences:
-        if not isinstance(value, list):
-            if self._codes is not None:
-                return self.many(name, list(value))
-            return self._matrix(name, value)
-        if self._content != "numbers" and value and set(map(type, value)) in ({str}, {bytes}):
-            return Sequences(self.one(name, value[0][:0].join(value)), _starts(value))
-        arrays = [self.one(f"{name}[{k}]", item) for k, item in enumerate(value)]
-        filled = [array for array in arrays if len(array) > 0] or arrays or [np.empty(0, np.int32)]
-        if len({array.shape[1:] for array in filled}) > 1:
-            raise InputError(f"the sequences of {name} have points of different sizes")
-        return Sequences(_arrays.joined(filled, self.common_dtype(filled)), _starts(arrays))
-
-    def _matrix(self, name: str, value: Any) -> Sequences:
+def _many(reader: Reader, name: str, value: Any) -> Sequences:
+    if not isinstance(value, list):
         array = _arrays.take(name, value)
-        if _arrays.dtype_of(array).kind not in ("biu" if self._content == "letters" else "biuf"):
-            return self.many(name, array.tolist())
-        if not 2 <= array.ndim <= (2 if self._content == "letters" else 3):
+        is_of_numbers = _arrays.dtype_of(array).kind in "biuf"
+        if array.ndim == 0 or (
+            is_of_numbers and not 2 <= array.ndim <= (2 if reader.content == "letters" else 3)
+        ):
             raise InputError(
                 f"{name} has the shape {tuple(array.shape)}, which is not that of a list of sequences"
             )
-        return Sequences(array)
+        return Sequences(array) if reader.keeps(array) else _many(reader, name, array.tolist())
+    if reader.content != "numbers" and value and set(map(type, value)) in ({str}, {bytes}):
+        return Sequences(reader.one(name, value[0][:0].join(value)), _starts(value))
+    arrays = [reader.one(f"{name}[{k}]", item) for k, item in enumerate(value)]
+    filled = [array for array in arrays if len(array) > 0] or arrays or [np.empty(0, np.int32)]
+    if len({array.shape[1:] for array in filled}) > 1:
+        raise InputError(f"the sequences of {name} have points of different sizes")
+    return Sequences(_arrays.joined(filled, reader.common_dtype(filled)), _starts(arrays))
 
-    def common_dtype(self, arrays: Iterable[Array]) -> _arrays.DType:
-        dtypes = set(map(_arrays.dtype_of, arrays))
-        common: _arrays.DType = np.result_type(*dtypes)
-        return np.dtype(np.int64) if common.kind == "f" and self._content == "letters" else common
 
-    def comparable(self, arrays: list[Array]) -> list[Array]:
-        """The library takes letters as unsigned, so a negative one must have the same width everywhere."""
-        if self._content != "letters" or all(_arrays.dtype_of(array).kind != "i" for array in arrays):
-            return arrays
-        common = self.common_dtype(arrays)
-        return [
-            array if _arrays.dtype_of(array) == common else _arrays.packed(array, common) for array in arrays
-        ]
+def _lists(reader: Reader, given: Mapping[str, Any]) -> list[Sequences]:
+    lists = [_many(reader, name, value) for name, value in given.items()]
+    values = reader.comparable([each.values for each in lists])
+    return [Sequences(own, each.starts) for own, each in zip(values, lists, strict=True)]
 
 
 def _starts(sequences: list[Any]) -> Array:
@@ -161,8 +76,9 @@ def _starts(sequences: list[Any]) -> Array:
 
 def singles(content: Content, **given: Any) -> list[Array]:
     """Each sequence as an array. Unless it has letters alone, it may have a second axis, for points."""
-    reader = _Reader(content)
-    return [_arrays.packed(array) for array in reader.comparable(reader.each(reader.one, given))]
+    reader = Reader(content)
+    arrays = reader.run(lambda: reader.comparable([reader.one(name, value) for name, value in given.items()]))
+    return list(map(_arrays.packed, arrays))
 
 
 def _listed(name: str, value: Any) -> Any:
@@ -180,13 +96,9 @@ class Pairs:
 
     def __init__(self, content: Content, a: Any, b: Any, zipped: bool) -> None:
         given = {"a": _listed("a", a)} | ({} if b is None else {"b": _listed("b", b)})
-        reader = _Reader(content)
+        reader = Reader(content)
         self.home = _arrays.Home(*given.values())
-        self.lists = reader.each(reader.many, given)
-        for each, values in zip(
-            self.lists, reader.comparable([each.values for each in self.lists]), strict=True
-        ):
-            each.values = values
+        self.lists = reader.run(lambda: _lists(reader, given))
         self.zipped = zipped
 
     def lend(self) -> tuple[object, object, bool]:

@@ -4,7 +4,7 @@ The forward pass is DTW with a soft minimum. It also keeps the weight of each ne
 the paper's backward pass works them out again from differences of large sums, and loses digits. The backward
 pass hands each cell's share of the alignment to its neighbours by those weights.
 
-The tables of a batch are stacked into one, and a row input marks where each begins.
+The tables of a batch are laid out as a grid in one, whose row and column inputs mark where each begins.
 """
 
 import math
@@ -43,21 +43,23 @@ def _value_alone(at: Neighbours, p: Any, q: Any, *, gamma: float) -> Any:
 
 @recurrence(border=(math.inf, 0.0, 0.0))
 def _forward(at: Neighbours, is_top: Any, is_left: Any, cost: Any, *, gamma: float) -> Any:
-    diagonal = rule.where(is_top, rule.where(is_left, 0, math.inf), at.north_west[0])
-    least, north, west = _soft_min(diagonal, rule.where(is_top, math.inf, at.north[0]), at.west[0], gamma)
+    diagonal = rule.where(is_top | is_left, rule.where(is_top & is_left, 0, math.inf), at.north_west[0])
+    above, left = rule.where(is_top, math.inf, at.north[0]), rule.where(is_left, math.inf, at.west[0])
+    least, north, west = _soft_min(diagonal, above, left, gamma)
     return cost + least, north, west
 
 
 @recurrence(border=(0.0, 0.0, 0.0, 0.0))
 def _backward(at: Neighbours, is_bottom: Any, is_right: Any, forward: Any) -> Any:
-    share = at.east[3] + rule.where(is_bottom, is_right, at.south_east[1] + at.south[2])
+    diagonal = rule.where(is_bottom | is_right, is_bottom & is_right, at.south_east[1])
+    share = diagonal + rule.where(is_bottom, 0, at.south[2]) + rule.where(is_right, 0, at.east[3])
     _, north, west = forward
     return share, share * rule.max(1 - north - west, 0), share * north, share * west
 
 
 def checked_gamma(gamma: float) -> float:
-    if not isinstance(gamma, numbers.Real) or not 0 < gamma < math.inf:
-        raise InputError(f"soft_dtw: gamma must be a number above 0, not {gamma!r}")
+    if not isinstance(gamma, numbers.Real) or not 1e-30 <= gamma <= 1e30:
+        raise InputError(f"soft_dtw: gamma must be a number from 1e-30 to 1e30, not {gamma!r}")
     return float(gamma)
 
 
@@ -71,32 +73,28 @@ def squared_distances(a: Array, b: Array) -> Array:
     return costs
 
 
-def _marks(count: int, rows: int, columns: int, place: int) -> tuple[Array, Array]:
-    """Of one row of each table, and of one column."""
-    return np.arange(count * rows) % rows == place % rows, np.arange(columns) == place % columns
+def _as_one_table(grid: Array, place: int) -> tuple[Array, Array, Array]:
+    """Marks of one row and one column of each table, and then the cells."""
+    down, rows, across, columns, *fields = grid.shape
+    marks = (
+        np.arange(count * side) % side == place % side for count, side in ((down, rows), (across, columns))
+    )
+    return next(marks), next(marks), grid.reshape(down * rows, across * columns, *fields)
 
 
 def forward(costs: Array, gamma: float, keeps_weights: bool, **options: Any) -> tuple[Array, Report]:
-    """From costs (count, m, n), each cell's value, and perhaps its weights, on a last axis."""
-    count, rows, columns = costs.shape
-    if rows == 0 or columns == 0:
-        raise InputError("soft_dtw: a series is empty")
-    stacked = costs.reshape(count * rows, columns)
+    """From a grid of costs (down, m, across, n): each cell's value, and perhaps its weights."""
     field = None if keeps_weights else 0
-    solution = _forward(
-        *_marks(count, rows, columns, 0), stacked, table=True, field=field, gamma=gamma, **options
-    )
+    solution = _forward(*_as_one_table(costs, 0), table=True, field=field, gamma=gamma, **options)
     table: Array = solution.table
-    return table.reshape(count, rows, columns, 3 if keeps_weights else 1), solution.report
+    return table.reshape(*costs.shape, 3 if keeps_weights else 1), solution.report
 
 
 def backward(cells: Array, **options: Any) -> tuple[Array, Report]:
     """From what `forward` gave, the gradient of each table's value by its costs."""
-    count, rows, columns, _ = cells.shape
-    stacked = cells.reshape(count * rows, columns, 3)
-    solution = _backward(*_marks(count, rows, columns, -1), stacked, table=True, field=0, **options)
+    solution = _backward(*_as_one_table(cells, -1), table=True, field=0, **options)
     table: Array = solution.table
-    return table.reshape(count, rows, columns), solution.report
+    return table.reshape(cells.shape[:-1]), solution.report
 
 
 def soft_dtw(
@@ -116,7 +114,7 @@ def soft_dtw(
     Args:
         a, b: Series as `dtw` takes them. The sums are in float32 if both are.
         gamma: How soft the minimum is. Toward 0, the value goes to the square of `dtw`'s distance.
-        gradient: Find the gradients and the alignment too, which takes five numbers for each cell.
+        gradient: Find the gradients and the alignment too, which takes six numbers for each cell.
 
     >>> round(soft_dtw([0, 1], [0, 1], gamma=0.01).value, 6)
     0.0
@@ -136,13 +134,13 @@ def soft_dtw(
     with _arrays.on_device_of(x):
         centre = x.mean(0)
         x, y = x - centre, y - centre
-        cells, report = forward(
-            squared_distances(x, y)[None], gamma, gradient, device=device, context=context
-        )
-        value = cells[0, -1, -1, 0].item()
+        costs = squared_distances(x, y)[None, :, None, :]
+        cells, report = forward(costs, gamma, gradient, device=device, context=context)
+        value = cells[0, -1, 0, -1, 0].item()
         if not gradient:
             return SoftDtw(value, None, None, None, report)
-        [shares], later = backward(cells, device=device, context=context)
+        grid, later = backward(cells, device=device, context=context)
+        shares = grid[0, :, 0, :]
         a_gradient = 2 * (x * shares.sum(1)[:, None] - shares @ y)
         b_gradient = 2 * (y * shares.sum(0)[:, None] - shares.T @ x)
     gradients = home.give(a_gradient, tuple(given[0].shape)), home.give(b_gradient, tuple(given[1].shape))

@@ -1,7 +1,7 @@
 """Edit distances and alignments. A call on two plain strings does not import NumPy."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Sized
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
@@ -10,9 +10,9 @@ from yoke._context import Context, Device, native
 from yoke._errors import InputError
 from yoke._results import Alignment, AlignmentCost, Alignments, Array, Distance, Distances
 
-Letters: TypeAlias = Collection[Any] | Array
+Letters: TypeAlias = Sized
 Metric = Literal["levenshtein", "lcs", "osa"]
-Mode = Literal["global", "local", "semiglobal"]
+AlignMode = Literal["global", "local", "semiglobal"]
 
 _PLAIN = (str, bytes)
 
@@ -28,14 +28,14 @@ class SubstitutionMatrix:
     """
 
     letters: Iterable[str | int]
-    scores: Iterable[Iterable[int]] | Array
+    scores: Array
     wildcard: str | int | None = None
 
 
 Matrix: TypeAlias = str | os.PathLike[str] | SubstitutionMatrix
 
 
-def _lent(a: Letters, b: Letters) -> list[object]:
+def _lent(a: Letters, b: Letters) -> list[Any]:
     from yoke import _arrays, _sequences
 
     return [_arrays.lend(array) for array in _sequences.singles("letters", a=a, b=b)]
@@ -43,6 +43,8 @@ def _lent(a: Letters, b: Letters) -> list[object]:
 
 def _lent_matrix(matrix: Matrix) -> object:
     if isinstance(matrix, str):
+        if os.sep in matrix:
+            raise InputError(f"a str names a built-in matrix: for a file, pass pathlib.Path({matrix!r})")
         return matrix
     if isinstance(matrix, os.PathLike):
         return os.fsencode(os.path.join(os.curdir, matrix))  # noqa: PTH118 - "-" must not be standard input
@@ -52,10 +54,13 @@ def _lent_matrix(matrix: Matrix) -> object:
     def code(letter: str | int | None) -> int | None:
         return ord(letter) if isinstance(letter, str) else letter
 
-    letters, rows = list(map(code, matrix.letters)), [list(row) for row in matrix.scores]
-    if {len(rows), *map(len, rows)} != {len(letters)}:
+    from yoke import _arrays
+
+    scores = _arrays.to_host(_arrays.numbers("a matrix's scores", matrix.scores))
+    letters = list(map(code, matrix.letters))
+    if scores.shape != (len(letters), len(letters)):
         raise InputError(f"a matrix of {len(letters)} letters needs as many rows and columns of scores")
-    return letters, [score for row in rows for score in row], code(matrix.wildcard)
+    return letters, scores.ravel().tolist(), code(matrix.wildcard)
 
 
 def distance(
@@ -130,7 +135,7 @@ def align(
     a: Letters,
     b: Letters,
     *,
-    mode: Mode = "global",
+    mode: AlignMode = "global",
     match: int | None = None,
     mismatch: int | None = None,
     gap_open: int | None = None,
@@ -165,7 +170,7 @@ def alignments(
     *,
     zipped: bool = False,
     top: int | None = None,
-    mode: Mode = "global",
+    mode: AlignMode = "global",
     match: int | None = None,
     mismatch: int | None = None,
     gap_open: int | None = None,

@@ -18,13 +18,15 @@ class _SoftDtw(torch.autograd.Function):  # type: ignore[misc]
         cells, _ = _soft_dtw.forward(costs, gamma, ctx.needs_input_grad[0], **options)
         ctx.save_for_backward(cells)
         ctx.options = options
-        return cells[:, -1, -1, 0].clone()
+        return cells[:, -1, :, -1, 0].clone()
 
     @staticmethod
     @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
     def backward(ctx: Any, outer: torch.Tensor) -> tuple[torch.Tensor, None, None]:
-        shares, _ = _soft_dtw.backward(*ctx.saved_tensors, **ctx.options)
-        return shares.mul_(outer[:, None, None]), None, None
+        [cells] = ctx.saved_tensors
+        shares, _ = _soft_dtw.backward(cells, **ctx.options)
+        outer = outer.masked_fill(cells[:, -1, :, -1, 0] == math.inf, 0)  # no path leads past the walls
+        return shares.mul_(outer[:, None, :, None]), None, None
 
 
 def _widened(**tensors: torch.Tensor) -> list[torch.Tensor]:
@@ -33,6 +35,16 @@ def _widened(**tensors: torch.Tensor) -> list[torch.Tensor]:
             raise TypeError(f"{name} must be a tensor of real numbers")
     is_double = any(tensor.dtype == torch.float64 for tensor in tensors.values())
     return [tensor.to(torch.float64 if is_double else torch.float32) for tensor in tensors.values()]
+
+
+def _in_a_grid(costs: torch.Tensor) -> torch.Tensor:
+    """Near to a square, which has the fewest steps that wait for each other. Zeros fill its last row."""
+    count, (rows, columns) = math.prod(costs.shape[:-2]), costs.shape[-2:]
+    across = max(1, min(count, math.isqrt(count * rows // columns)))
+    tables = costs.reshape(count, rows, columns)
+    if count % across != 0:
+        tables = torch.cat([tables, tables.new_zeros(-count % across, rows, columns)])
+    return tables.reshape(len(tables) // across, across, rows, columns).transpose(1, 2)
 
 
 def soft_dtw_from_costs(
@@ -44,11 +56,13 @@ def soft_dtw_from_costs(
     float32.
     """
     [costs] = _widened(costs=costs)
-    if costs.ndim < 2:
-        raise InputError(f"costs has the shape {tuple(costs.shape)}, and not (..., m, n)")
-    tables = costs.reshape(math.prod(costs.shape[:-2]), *costs.shape[-2:])
-    values = _SoftDtw.apply(tables, _soft_dtw.checked_gamma(gamma), {"device": device, "context": context})
-    return values.reshape(costs.shape[:-2])
+    if costs.ndim < 2 or 0 in costs.shape[-2:]:
+        raise InputError(
+            f"costs has the shape {tuple(costs.shape)}, and not (..., m, n), with m and n above 0"
+        )
+    options = {"device": device, "context": context}
+    values = _SoftDtw.apply(_in_a_grid(costs), _soft_dtw.checked_gamma(gamma), options)
+    return values.flatten()[: math.prod(costs.shape[:-2])].reshape(costs.shape[:-2])
 
 
 def soft_dtw(

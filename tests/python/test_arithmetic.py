@@ -109,9 +109,19 @@ def test_loose_numbers_keep_their_values():
     @yoke.recurrence(border=(0, 0, 0.0), dtype=(np.int32, np.int32, np.float32))
     def rule(at, *, small):
         large = at.i * 70_000 * 70_000
-        return yoke.min(large, 5), large // 10**9 + (large > 2**31 - 1), np.float64(1e60) * small
+        return yoke.min(large, 5), large // 10**9 + (large > 2**31 - 1), 1e60 * small
 
     assert rule(shape=(1, 1), small=1e-60).last == (5, 5, 1)
+
+
+def test_nothing_wraps_on_its_way_into_a_wide_cell():
+    @yoke.recurrence(border=(np.int64(0), 0.0, np.float32(0), 0, 0))
+    def rule(at, x, y, *, large, mask):
+        return *[at.west[k] + (x - y) ** 2 for k in range(3)], at.west[3] + large[at.column], mask ^ 1
+
+    samples = np.int16([32767] * 3)
+    found = rule(samples[:1], -samples, large=np.full(3, 10**9), mask=2**64 - 1).last
+    assert found == (3 * 65534**2, 3 * 65534**2, pytest.approx(3 * 65534**2), 3 * 10**9, 2**64 - 2)
 
 
 @pytest.mark.parametrize(

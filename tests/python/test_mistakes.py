@@ -1,5 +1,6 @@
 """Each mistake in a rule or in its call is refused before anything is compiled, with what to do instead."""
 
+import inspect
 import math
 
 import numpy as np
@@ -7,8 +8,11 @@ import pytest
 
 import rules
 import yoke
+from yoke._rules import parameters
 
 SCORES = np.eye(2)
+ABOVE = yoke.recurrence(lambda at, value, *, low: value > low)
+BY_PLACE = yoke.recurrence(lambda at, value, *, v=(1, 2): v[at.row] + v[1 + value])
 
 
 @pytest.mark.parametrize(
@@ -17,6 +21,7 @@ SCORES = np.eye(2)
         (lambda at, x, y: at.west if x == y else at.north, r"yoke\.where\(condition, yes, no\)"),
         (lambda at, x, y: min(at.west, at.north), r"yoke\.min"),
         (lambda at, x, y: x > 0 and y > 0, r"&, \| and ~"),
+        (lambda at, x, y: x in "AG", r'write \(x == "A"\)'),
         (lambda at, x, y: math.exp(at.west), r"yoke\.exp"),
         (lambda at, x, y: np.minimum(at.west, x), r"numpy\.minimum cannot be traced"),
         (lambda at, x, y: np.where(x, 1, 2), r"numpy\.where cannot be traced"),
@@ -72,6 +77,20 @@ def test_the_options_of_a_recurrence(options, call, words):
     [
         (lambda: rules.edits("a", "b", gaps=2), TypeError, r"'gaps' is neither.*\['gap'\]"),
         (lambda: rules.edits("a", "b", gap="wide"), TypeError, "the parameter gap must be"),
+        (lambda: rules.edits("a", [0.5, None]), TypeError, "columns must hold numbers"),
+        (lambda: rules.edits("a", "b", path="max"), TypeError, "path must be"),
+        (
+            lambda: ABOVE(cells=np.uint32([[1]]), low=-1),
+            yoke.InputError,
+            "low is -1, which does not fit the uint32",
+        ),
+        (lambda: ABOVE(cells=np.uint32([[1]]), low=2**32), yoke.InputError, "does not fit the uint32"),
+        (
+            lambda: BY_PLACE(cells=[[0], [0], [0]]),
+            yoke.InputError,
+            "places of the rows index the table v from 0 to 2",
+        ),
+        (lambda: BY_PLACE(cells=[[1]]), yoke.InputError, "cells index the table v from 2 to 2"),
         (lambda: rules.edits("a", "b", gap=2**64), yoke.InputError, "64 bits"),
         (lambda: rules.edits("a", "b", gap=[]), yoke.InputError, "0 entries"),
         (lambda: yoke.recurrence(lambda at, *, k: k)(shape=(1, 1)), TypeError, "'k' needs a value"),
@@ -91,3 +110,11 @@ def test_the_options_of_a_recurrence(options, call, words):
 def test_a_call(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_every_option_is_reserved():
+    options = (
+        inspect.signature(yoke.Recurrence.__call__).parameters
+        | inspect.signature(yoke.Recurrence.batch).parameters
+    )
+    assert {name for name, each in options.items() if each.kind is each.KEYWORD_ONLY} <= parameters.RESERVED

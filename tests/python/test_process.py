@@ -2,6 +2,7 @@
 
 import pickle
 import sys
+import typing
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -29,7 +30,8 @@ def test_importing_starts_nothing(script):
 
 def test_every_public_name_is_there_and_documented():
     for name in [*yoke.__all__, "min", "max"]:
-        assert getattr(yoke, name).__doc__, name
+        public = getattr(yoke, name)
+        assert typing.get_origin(public) is typing.Literal or public.__doc__, name
     assert not hasattr(yoke, "nothing")
 
 
@@ -146,6 +148,7 @@ def test_workers_of_a_data_loader(script):
 def test_contexts_and_recurrences_are_pickled():
     assert pickle.loads(pickle.dumps(yoke.Context(threads=1))).threads == 1
     assert pickle.loads(pickle.dumps(rules.edits)) is rules.edits
+    assert b"yoke._" not in pickle.dumps([yoke.Context(), yoke.align("a", "b"), rules.edits("a", "b")])
 
 
 def test_the_command_is_in_the_package(script):

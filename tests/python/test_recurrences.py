@@ -1,5 +1,6 @@
 import itertools
 import math
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
@@ -174,6 +175,22 @@ def test_no_inputs_and_a_wider_dtype(on):
 
 def test_words_are_letters():
     assert rules.edits(["the", "cat"], ["the", "dog", "cat"]).last == 1
+    assert rules.edits([("a", "b"), ("b", "c")], [("b", "c")]).last == 1
+
+
+def test_numbers_keep_their_values_beside_letters():
+    rule = yoke.recurrence(lambda at, x, weight: at.west + yoke.where(x == "A", weight, 0))
+    for weights in ([0.5, -2.0], np.array([0.5, -2], object), [Decimal("0.5"), Decimal(-2)]):
+        assert rule(["A"], weights).last == rule(np.array([b"A"]), weights).last == -1.5
+    hashes = [2**63 + 1, 5], [2**63 + 2, 5]
+    assert rules.edits(*hashes).last == 1
+
+
+def test_a_path_may_leave_aside_a_field_that_adds_neighbours():
+    rule = yoke.recurrence(
+        lambda at: (yoke.min(at.west[0] + 1, at.north[0] + 5), at.west[1] + at.north[1]), border=(0, 1)
+    )
+    assert rule(shape=(2, 2), path=True).path.steps.tolist() == [[1, 0], [1, 1]]
 
 
 def test_every_instruction_set_gives_the_same(random):

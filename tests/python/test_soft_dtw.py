@@ -83,7 +83,7 @@ def tensor(request):
 def test_autograd_matches_finite_differences(tensor, random):
     import torch
 
-    a, b = random.normal(size=(3, 5, 2)), random.normal(size=(4, 2))
+    a, b = random.normal(size=(5, 5, 2)), random.normal(size=(4, 2))
     values = yoke.torch.soft_dtw(tensor(a), tensor(b), gamma=0.5)
     assert values.tolist() == pytest.approx([plain.soft_warping(x, b, 0.5) for x in a])
     assert torch.autograd.gradcheck(lambda x, y: yoke.torch.soft_dtw(x, y, gamma=0.5), (tensor(a), tensor(b)))
@@ -95,13 +95,12 @@ def test_autograd_matches_finite_differences(tensor, random):
 
 
 def test_walls_and_nans_stay_in_their_own_table(tensor, random):
-    costs = random.random((3, 4, 4))
-    costs[0, 1, 1] = math.nan
-    costs[1] = np.where(np.eye(4), costs[1], math.inf)
-    costs[2, 2, 2] = math.nan
+    costs = np.full((9, 4, 4), math.nan)  # all around the fifth, in their grid
+    costs[4] = np.where(np.eye(4), random.random(4), math.inf)
+    costs[8] = [[1], [math.inf], [1], [1]]
     given = tensor(costs)
     values = yoke.torch.soft_dtw_from_costs(given)
-    values[1].backward()
-    assert values[1].item() == pytest.approx(np.trace(costs[1]))
-    assert values.isnan().tolist() == [True, False, True]
-    assert np.array_equal(given.grad[1].cpu(), np.eye(4))
+    values.sum().backward()
+    assert values[4].item() == pytest.approx(np.trace(costs[4]))
+    assert np.array_equal(given.grad[4].cpu(), np.eye(4))
+    assert (values.isnan().sum(), values[8], given.grad[8].abs().sum()) == (7, math.inf, 0)

@@ -45,6 +45,7 @@ FORMS = {
     "numbers": lambda text: list(text.encode()),
     "array module": lambda text: array.array("h", list(text.encode())),
     "unicode array": lambda text: np.array(list(text)),
+    "array of single bytes": lambda text: np.frombuffer(text.encode(), "S1"),
     "objects": lambda text: np.array(list(text), object),
     "reversed strides": lambda text: np.array(list(text.encode()[::-1]))[::-1],
     "gaps": lambda text: np.repeat(list(text.encode()), 3)[::3],
@@ -98,6 +99,26 @@ def test_negative_letters_compare_by_value():
     assert yoke.distance(np.int8([-1, -2]), np.int64([-1, -2])).distance == 0
     assert yoke.distance(np.int8([-1]), np.uint8([255])).distance == 1
     assert yoke.distances(np.int8([[-1]]), [np.uint8([255]), [-1]]).distance.tolist() == [[1, 0]]
+
+
+def test_letters_that_look_alike_or_unlike():
+    assert yoke.distance(np.uint64([2**64 - 1, 5]), [-1, 5]).distance == 1
+    assert yoke.distances([np.uint64([2**64 - 1]), [-1], [2**64 - 1]]).distance.tolist() == [1, 0, 1]
+    assert yoke.distance([10**400, 1], [10**400 + 1, 1.0]).distance == 1
+    assert yoke.distance([np.array(1), np.array(2)], [1, "end"]).distance == 1
+
+
+def test_a_table_that_iterates_over_its_labels():
+    class Frame:
+        shape = (3, 2)
+
+        def __array__(self, *_, **__):
+            return np.array([["the", "cat"], ["the", "dog"], ["a", "cow"]], object)
+
+        def __iter__(self):
+            return iter(["first", "second"])
+
+    assert yoke.distances(Frame()).distance.tolist() == [1, 2, 2]
 
 
 def test_the_options_of_a_distance():
@@ -185,6 +206,9 @@ def test_alignment_cost(on, random, method):
         (lambda: yoke.distance("a", "b", max_distance=-1), yoke.InputError, "cannot be negative"),
         (lambda: yoke.distance("a", "b", max_distance=2**70), yoke.InputError, "does not fit"),
         (lambda: yoke.distance("a", "b") == 1, TypeError, r"\.distance"),
+        (lambda: yoke.distance("a", "b") == np.int64(1), TypeError, r"\.distance"),
+        (lambda: not yoke.align("a", "b"), TypeError, r"\.score"),
+        (lambda: yoke.align("a", "b", matrix="some/file"), yoke.InputError, "pathlib.Path"),
         (lambda: yoke.distances("ab", ["b"]), TypeError, r"write \[a\]"),
         (lambda: yoke.distances(["a", None]), TypeError, r"a\[1\] must be a sequence"),
         (lambda: yoke.distances(["a"], ["a", "b"], zipped=True), yoke.InputError, "1 and 2"),
@@ -195,7 +219,7 @@ def test_alignment_cost(on, random, method):
         (lambda: yoke.align("a", "b", matrix="BLOSUM62", match=1), yoke.InputError, "takes the place"),
         (lambda: yoke.align("a", "b", matrix="nothing"), yoke.InputError, "BLOSUM62"),
         (
-            lambda: yoke.align("a", "b", matrix=yoke.SubstitutionMatrix("ab", [[1, 2, 3], [4]])),
+            lambda: yoke.align("a", "b", matrix=yoke.SubstitutionMatrix("ab", [[1, 2, 3, 4]])),
             yoke.InputError,
             "as many",
         ),

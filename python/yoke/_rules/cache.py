@@ -13,6 +13,7 @@ import os
 import shutil
 import stat
 import tempfile
+import time
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,6 +23,7 @@ from yoke import _core
 INCLUDE = Path(__file__).parent.parent / "include"
 _FORMAT = "rules-1"
 _SEAL_BYTES = 32
+_ROOM_SECONDS = 24 * 3600
 
 
 @functools.cache
@@ -83,6 +85,15 @@ def store(made: Path, entry: Path) -> None:
     contents = made.read_bytes()
     made.write_bytes(contents + hashlib.sha256(contents).digest())
     made.replace(entry)
+
+
+def room_in(shared: Path) -> tempfile.TemporaryDirectory[str]:
+    """For a compiler's files. It also clears away the rooms that killed processes have left."""
+    for old in shared.glob("room-*"):
+        with contextlib.suppress(OSError):
+            if time.time() - old.stat().st_mtime > _ROOM_SECONDS:
+                shutil.rmtree(old)
+    return tempfile.TemporaryDirectory(prefix="room-", dir=shared)
 
 
 @contextlib.contextmanager

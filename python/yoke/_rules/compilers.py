@@ -7,7 +7,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -126,7 +125,7 @@ def build(units: Sequence[Unit]) -> list[Path]:
     missing = {entry: unit for entry, unit in zip(entries, units, strict=True) if not cache.is_whole(entry)}
     if missing:
         try:
-            with cache.turn_at(next(iter(missing))), tempfile.TemporaryDirectory(dir=folder) as room:
+            with cache.turn_at(next(iter(missing))), cache.room_in(folder) as room:
                 _compile(
                     {entry: unit for entry, unit in missing.items() if not cache.is_whole(entry)}, Path(room)
                 )

@@ -10,10 +10,15 @@ from yoke._errors import RuleError
 from yoke._rules.values import Value, apply, node_of
 
 
+def _number(value: Any) -> Any:
+    node_of(value)  # refuses anything else
+    return value
+
+
 def _call(op: str, plain: Callable[..., Any], *operands: Any) -> Any:
     if any(isinstance(operand, Value) for operand in operands):
         return apply(op, *operands)
-    return plain(*(node_of(operand).data for operand in operands))
+    return plain(*(ord(x) if isinstance(x, str | bytes) and len(x) == 1 else _number(x) for x in operands))
 
 
 def _listed(name: str, values: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -37,7 +42,7 @@ def max(*values: Any) -> Any:
 def where(condition: Any, yes: Any, no: Any) -> Any:
     """`yes if condition else no`, for numbers or for tuples. Both sides are computed."""
     if not isinstance(condition, Value):
-        return yes if node_of(condition).data else no
+        return yes if _number(condition) else no
     if isinstance(yes, tuple) and isinstance(no, tuple) and len(yes) == len(no):
         chosen = [where(condition, *pair) for pair in zip(yes, no, strict=True)]
         return getattr(yes, "_make", getattr(no, "_make", tuple))(chosen)

@@ -32,11 +32,18 @@ def of_input(dtype: np.dtype[Any]) -> str:
     return dtype.name if dtype.name in _DTYPES else "int32"
 
 
+def of_scalar(dtype: np.dtype[Any]) -> str | None:
+    """One of NumPy's keeps its type, unless that is a narrow integer, which is as one of Python's."""
+    return dtype.name if dtype.name in _DTYPES[2:] else None
+
+
 def of_number(number: float) -> str:
     if isinstance(number, bool):
         return "bool"
     if isinstance(number, float):
         return "float"
+    if number >= 2**63:
+        return "uint64"
     return "int" if -(2**31) <= number < 2**31 else "long"
 
 

@@ -14,7 +14,10 @@ from yoke._rules import kinds
 from yoke._rules.inference import BITWISE, COMPARISONS, Kinds
 from yoke._rules.values import Node
 
-_IN_ANY_TYPE = ("constant", "index", "lookup", "where", "add", "subtract", "multiply", "negate")
+_IN_ANY_TYPE = ("constant", "index", "where", "add", "subtract", "multiply", "negate")
+# An int32 that is about to be widened must not wrap first. A float32 would round a difference's operands.
+_EXACT = ("where", "min", "max", "add", "subtract", "multiply", "negate", "absolute")
+_WIDENED = {"int64": _EXACT, "float64": _EXACT, "float32": ("multiply",)}
 _IN_ANY_WIDTH = (*BITWISE, "shift_left")
 
 
@@ -79,6 +82,15 @@ class Lowering:
             self.steps.append(Step(op, dtype, args, data, _slowest(varies)))
         return self._numbers[key]
 
+    def narrowed_parameters(self) -> set[tuple[int, str]]:
+        """Each integer that is converted to another integer type, with that type."""
+        casts = ((self.steps[step.args[0]], step.type) for step in self.steps if step.op == "cast")
+        return {
+            (given.data, to)
+            for given, to in casts
+            if given.op == "parameter" and "int" in given.type and "int" in to
+        }
+
     def _cast(self, step: int, wanted: str) -> int:
         return step if self.steps[step].type == wanted else self._add("cast", wanted, step)
 
@@ -93,7 +105,7 @@ class Lowering:
             if node.op in ("where", "min", "max"):
                 self._small[node] = all(map(self._fits_32_bits, node.args[-2:]))
             else:
-                is_given = node.op in ("constant", "parameter", "side", "lookup")
+                is_given = node.op in ("constant", "parameter", "side")
                 self._small[node] = self._kinds[node] == "bool" or (is_given and self._kinds[node] == "int")
         return self._small[node]
 
@@ -105,6 +117,8 @@ class Lowering:
 
     def _type_for(self, node: Node, wanted: str) -> str:
         kind = self._kinds[node]
+        if kind == "int32" and node.op in _WIDENED.get(wanted, ()):
+            return wanted
         if kind not in kinds.SETTLED:
             return kind
         if wanted == "bool" or (self._is_fixed(node) and node.op != "constant"):

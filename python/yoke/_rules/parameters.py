@@ -2,7 +2,7 @@
 
 import inspect
 import numbers
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,24 @@ from yoke._errors import InputError, RuleError
 from yoke._rules import kinds
 
 _MOST_ENTRIES = 2**31 - 1
+
+# A call's options, and names that are kept for later ones. Any other new option must yield to a parameter.
+RESERVED = {
+    *(
+        "rows",
+        "columns",
+        "cells",
+        "shape",
+        "band",
+        "best",
+        "last_row",
+        "table",
+        "path",
+        "field",
+        "memory_bytes",
+    ),
+    *("zipped", "device", "context", "out", "progress", "narrow", "schedule", "top", "trace"),
+}
 
 
 class Argument(NamedTuple):
@@ -24,36 +42,33 @@ class Argument(NamedTuple):
 def _table(name: str, array: Any) -> Argument:
     if not 0 < array.size <= _MOST_ENTRIES:
         raise InputError(f"the table {name} has {array.size} entries, and may have 1 to {_MOST_ENTRIES}")
-    if array.dtype.name in ("bool", "uint32", "uint64", "float32"):
-        kind = array.dtype.name
-    else:
-        kind = kinds.join(*map(kinds.of_number, _arrays.limits(array)))
-    return Argument(name, array, kind, array.ndim)
+    return Argument(name, array, kinds.of_input(array.dtype), array.ndim)
 
 
 def _argument(name: str, value: Any, is_real: bool) -> Argument:
+    kind = None
     if isinstance(value, str | bytes) and len(value) == 1:
         value = ord(value)
     if type(value) not in (bool, int, float):
         array = _arrays.to_host(_arrays.numbers(f"the parameter {name}", value))
         if array.ndim > 0:
             return _table(name, array)
-        value = array.item()
-    if is_real:
-        value = float(value)
-    elif isinstance(value, int) and not -(2**63) <= value < 2**63:
+        value, kind = array.item(), kinds.of_scalar(array.dtype)
+    if isinstance(value, int) and not -(2**63) <= value < 2**64:
         raise InputError(f"the parameter {name} does not fit 64 bits")
-    return Argument(name, value, kinds.of_number(value), 0)
+    if is_real:
+        return Argument(name, float(value), "float", 0)
+    return Argument(name, value, kind or kinds.of_number(value), 0)
 
 
 class Parameters:
     """Those that a rule takes by keyword alone."""
 
-    def __init__(self, rule: Callable[..., Any], reserved: Collection[str]) -> None:
+    def __init__(self, rule: Callable[..., Any]) -> None:
         found = inspect.signature(rule).parameters.values()
         self._own = {each.name: each for each in found if each.kind is each.KEYWORD_ONLY}
         self.names = tuple(self._own)
-        if taken := [name for name in self.names if name in reserved]:
+        if taken := [name for name in self.names if name in RESERVED]:
             raise RuleError(f"the parameter {taken[0]!r} has the name of a call's option: give it another")
         if loose := [
             each.name for each in found if each.name not in self._own and each.default is not each.empty
@@ -63,8 +78,8 @@ class Parameters:
     def bind(self, given: Mapping[str, Any]) -> list[Argument]:
         for name in given.keys() - self._own.keys():
             raise TypeError(
-                f"{name!r} is neither an option nor one of the rule's parameters, which are "
-                f"{list(self.names)}"
+                f"{name!r} is neither an option nor one of the rule's parameters, which are those after a * "
+                f"in its own signature: {list(self.names)}"
             )
         arguments = []
         for name, own in self._own.items():
@@ -78,6 +93,9 @@ class Parameters:
         return arguments
 
 
-def table_in(argument: Argument, dtype: str) -> Any:
-    with np.errstate(over="ignore"):
-        return _arrays.packed(argument.value, dtype).reshape(-1)
+def check_fit(argument: Argument, dtype: str) -> None:
+    if not np.iinfo(dtype).min <= argument.value <= np.iinfo(dtype).max:
+        raise InputError(
+            f"the parameter {argument.name} is {argument.value}, which does not fit the {dtype} that it "
+            "meets: choose another type with dtype= or .astype()"
+        )

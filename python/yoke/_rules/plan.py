@@ -8,22 +8,23 @@ import numpy as np
 from yoke import _arrays
 from yoke._errors import InputError, RuleError
 from yoke._results import Array
-from yoke._rules import inference, kinds, parameters, source, tracing
+from yoke._rules import indices, inference, kinds, parameters, source, tracing
 from yoke._rules.code import Code
+from yoke._rules.inputs import Wanted
 from yoke._rules.parameters import Argument
 from yoke._rules.source import Form
 
 
-def _form(
-    trace: tracing.Trace, fields: Sequence[str], field: int | str | None, table: bool, *rest: Any
-) -> Form:
+def _form(trace: tracing.Trace, fields: Sequence[str], wanted: Wanted) -> Form:
+    field = wanted.field
     numbers: dict[object, int] = {
         name: k for names in (range(len(fields)), trace.names) for k, name in enumerate(names)
     }
     if field is not None and field not in numbers:
         raise InputError(f"field is {field!r}, and must be one of {list(numbers)}")
     shown = tuple(range(len(fields))) if field is None else (numbers[field],)
-    return Form(shown, np.result_type(*(fields[k] for k in shown)).name if table else None, *rest)
+    table = np.result_type(*(fields[k] for k in shown)).name if wanted.table else None
+    return Form(shown, table, wanted.best, wanted.banded, wanted.traced)
 
 
 class Plan:
@@ -34,12 +35,11 @@ class Plan:
         structure: tracing.Structure,
         types: inference.Types,
         declared: Sequence[str] | None,
-        wanted: tuple[Any, ...],
+        wanted: Wanted,
     ) -> None:
-        """`wanted` is the `field` option, whether the table is kept, and the rest of a Form."""
         try:
             self._fields = inference.field_types(trace, types, declared)
-            self.form = _form(trace, self._fields, *wanted)
+            self.form = _form(trace, self._fields, wanted)
             if self.form.banded and trace.outside is None:
                 raise RuleError(
                     "a band needs the value of the cells beyond it: give the recurrence an outside="
@@ -50,8 +50,8 @@ class Plan:
                 "the rule has too long a chain of operations: it may have about a hundred"
             ) from None
         self._name = name
-        self._make_cell = trace.make_cell if wanted[0] is None else None
-        self._index_uses = tracing.index_uses(trace.rule)
+        self._make_cell = trace.make_cell if wanted.field is None else None
+        self.index_uses = indices.uses_in(trace.rule)
         self._codes: dict[tuple[str, bool], Code] = {}
 
         self.dtype = np.result_type(*(self._fields[k] for k in self.form.fields))
@@ -71,6 +71,8 @@ class Plan:
 
     def members(self, arguments: Sequence[Argument]) -> tuple[list[float], list[Array]]:
         """The numbers and the tables that the code takes."""
+        for parameter, dtype in self.source.narrowed:
+            parameters.check_fit(arguments[parameter], dtype)
         numbers = [
             arguments[step.data].value
             if step.op == "parameter"
@@ -78,22 +80,12 @@ class Plan:
             for step in self.source.numbers
         ]
         typed = [
-            float(number) if step.type in kinds.FLOATS else int(number)
+            float(number) if step.type in kinds.FLOATS else (int(number) + 2**63) % 2**64 - 2**63
             for number, step in zip(numbers, self.source.numbers, strict=True)
         ]
-        return typed, [parameters.table_in(arguments[k], dtype) for k, dtype in self.source.tables]
-
-    def check_indices(self, inputs: Sequence[Array | None], arguments: Sequence[Argument]) -> None:
-        for role, component, shift, parameter, axis in self._index_uses:
-            given: Array = inputs[role]
-            values, table = given if component is None else given[..., component], arguments[parameter]
-            side = table.value.shape[axis]
-            if not _arrays.is_within(values, -shift, side - 1 - shift):
-                low, high = (limit + shift for limit in _arrays.limits(values))
-                raise InputError(
-                    f"the {tracing.ROLES[role]} index the table {table.name} from {low} to {high}, "
-                    f"but its axis {axis} goes from 0 to {side - 1}"
-                )
+        return typed, [
+            _arrays.packed(arguments[k].value, dtype).reshape(-1) for k, dtype in self.source.tables
+        ]
 
     def records(self, count: int) -> tuple[Array, Array]:
         """Room for so many results, and the same as bytes."""

@@ -1,10 +1,8 @@
 """The decorator, and the calls of what it makes."""
 
 import functools
-import inspect
 import math
 from collections.abc import Callable, Iterable, Sequence
-from numbers import Integral
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -13,8 +11,9 @@ from numpy.typing import DTypeLike
 from yoke import _arrays, _core, _sequences
 from yoke._context import Context, Device, native
 from yoke._errors import InputError
-from yoke._results import Array, Best, Path, Solution, Solutions
-from yoke._rules import inference, kinds, tracing
+from yoke._results import Array, Best, Solution, Solutions, TablePath
+from yoke._rules import indices, inference, inputs, kinds, tracing
+from yoke._rules.inputs import Input, Wanted
 from yoke._rules.parameters import Argument, Parameters
 from yoke._rules.plan import Plan
 
@@ -22,51 +21,6 @@ _MOST_COMPONENTS = 32
 
 _Rule = Callable[..., Any]
 _DTypes = DTypeLike | Sequence[DTypeLike] | None
-_Input = tuple[Array, tuple[int, ...]] | None  # an array, and the shape of its elements
-
-
-def _inputs(rows: Any, columns: Any, cells: Any) -> list[_Input]:
-    given = {name: value for name, value in (("rows", rows), ("columns", columns)) if value is not None}
-    arrays = dict(zip(given, _sequences.singles("either", **given), strict=True))
-    inputs: list[_Input] = [
-        (arrays[name], tuple(arrays[name].shape[1:])) if name in arrays else None
-        for name in ("rows", "columns")
-    ]
-    if cells is None:
-        return [*inputs, None]
-    array = _arrays.numbers("cells", cells)
-    if array.ndim not in (2, 3):
-        raise InputError(
-            f"cells has the shape {tuple(array.shape)}, and not (rows, columns) or (rows, columns, fields)"
-        )
-    return [*inputs, (_arrays.packed_rows(array), tuple(array.shape[2:]))]
-
-
-def _size(shape: Any, rows: Array | None, columns: Array | None, cells: Array | None) -> tuple[int, int]:
-    """The library checks that the others agree."""
-    if shape is not None:
-        if (
-            not isinstance(shape, Sequence)
-            or len(shape) != 2
-            or not all(isinstance(side, Integral) for side in shape)
-        ):
-            raise TypeError("shape must be (rows, columns), in whole numbers")
-        if min(shape) < 0:
-            raise InputError("a shape cannot be negative")
-        return int(shape[0]), int(shape[1])
-    if cells is not None:
-        return cells.shape[0], cells.shape[1]
-    if rows is None or columns is None:
-        raise InputError("nothing gives the table's size: pass rows and columns, or cells=, or shape=")
-    return len(rows), len(columns)
-
-
-def _check(band: object, best: object) -> None:
-    """The options that choose the code, before it is compiled."""
-    if band is not None and not isinstance(band, Integral):
-        raise TypeError(f"band must be a whole number, not {type(band).__name__}")
-    if best not in (None, "min", "max"):
-        raise InputError(f"best must be 'min', 'max' or None, not {best!r}")
 
 
 class Recurrence:
@@ -77,13 +31,7 @@ class Recurrence:
             raise TypeError("recurrence decorates a function, and takes its options by keyword")
         functools.update_wrapper(self, rule)
         self._name = str(getattr(rule, "__name__", "rule")).encode(errors="replace").decode()
-        options = {
-            name
-            for call in (Recurrence.__call__, Recurrence.batch)
-            for name, each in inspect.signature(call).parameters.items()
-            if each.kind is each.KEYWORD_ONLY or name in tracing.ROLES
-        }
-        self._parameters = Parameters(rule, options)
+        self._parameters = Parameters(rule)
         self._functions = tracing.Functions(rule, border, outside, origin, self._parameters.names)
         dtypes: Any = dtype if isinstance(dtype, tuple | list) else [dtype]
         self._declared = None if dtype is None else list(map(kinds.declared, dtypes))
@@ -97,12 +45,12 @@ class Recurrence:
         """Like a function, it is pickled by its name."""
         return str(getattr(self, "__qualname__", self._name))
 
-    def _plan(self, inputs: Sequence[_Input], arguments: Sequence[Argument], *wanted: Any) -> Plan:
-        structure = tracing.Structure(
-            tuple(each and each[1] for each in inputs), tuple(each.axes for each in arguments)
-        )
-        dtypes = tuple(None if each is None else _arrays.dtype_of(each[0]) for each in inputs)
-        key = (structure, dtypes, tuple(each.kind for each in arguments), wanted)
+    def _plan(self, given: Sequence[Input | None], arguments: Sequence[Argument], wanted: Wanted) -> Plan:
+        elements = tuple(None if each is None else each.element for each in given)
+        structure = tracing.Structure(elements, tuple(each.axes for each in arguments))
+        dtypes = tuple(None if each is None else _arrays.dtype_of(each.array) for each in given)
+        parameter_kinds = tuple(each.kind for each in arguments)
+        key = (structure, dtypes, parameter_kinds, wanted)
         if key not in self._plans:
             for role, shape in zip(tracing.ROLES, structure.inputs, strict=True):
                 if shape and not 1 <= shape[0] <= _MOST_COMPONENTS:
@@ -111,13 +59,13 @@ class Recurrence:
                     )
             if structure not in self._traces:
                 self._traces[structure] = tracing.trace(self._functions, structure)
-            types = inference.Types(tuple(None if dtype is None else dtype.name for dtype in dtypes), key[2])
+            types = inference.Types(
+                tuple(None if dtype is None else dtype.name for dtype in dtypes), parameter_kinds
+            )
             self._plans[key] = Plan(
                 self._name, self._traces[structure], structure, types, self._declared, wanted
             )
-        plan = self._plans[key]
-        plan.check_indices([None if each is None else each[0] for each in inputs], arguments)
-        return plan
+        return self._plans[key]
 
     def __call__(
         self,
@@ -155,15 +103,18 @@ class Recurrence:
             memory_bytes: The most that a path's checkpoints may take.
             parameters: Values for the rule's own.
         """
-        _check(band, best)
-        inputs, arguments = _inputs(rows, columns, cells), self._parameters.bind(parameters)
-        arrays = [None if each is None else each[0] for each in inputs]
-        size = _size(shape, *arrays)
-        plan = self._plan(inputs, arguments, field, bool(table), best, band is not None, bool(path))
+        wanted = inputs.wanted(field, table, best, band, path)
+        given, arguments = inputs.read(rows, columns, cells), self._parameters.bind(parameters)
+        arrays = [None if each is None else each.array for each in given]
+        size = inputs.size_of(shape, *given)
+        plan = self._plan(given, arguments, wanted)
+        for use in plan.index_uses:
+            indices.check(use, given, size, arguments)
+        members = plan.members(arguments)
         held, home = native(context), _arrays.Home(cells, rows, columns)
         code = plan.code(held.isa(), False)
         is_on_gpu = any(array is not None and _arrays.is_on_gpu(array) for array in arrays)
-        width = size[1] if band is None else min(size[1], 2 * band + abs(size[0] - size[1]))
+        width = size[1] if band is None else min(size[1], 2 * int(band) + abs(size[0] - size[1]))
         rule = code.rule(held, device, is_on_gpu, size[0] * width)
 
         kept = home.empty((*size, *plan.field_axis), plan.dtype) if table else None
@@ -172,9 +123,7 @@ class Recurrence:
         operands = [*map(_arrays.lend, [*arrays, kept]), None if line is None else plan.bytes_of(line)]
         choose = (lambda row: path(plan.cells(np.frombuffer(row, plan.line)))) if callable(path) else None
         request = (memory_bytes, plan.form.fields[0], choose) if path else None
-        steps, report = _core.solve(
-            held, device, rule, plan.members(arguments), operands, size, band, request, record_bytes
-        )
+        steps, report = _core.solve(held, device, rule, members, operands, shape, band, request, record_bytes)
         code.seconds += report.seconds
 
         found = None
@@ -184,7 +133,7 @@ class Recurrence:
         way = None
         if steps is not None:
             steps = steps.reshape(-1, 3)
-            way = Path(
+            way = TablePath(
                 (int(steps[0, 0]), int(steps[0, 1])),
                 home.give(steps[1:, :2].copy()),
                 home.give(steps[1:, 2].copy()),
@@ -210,23 +159,24 @@ class Recurrence:
 
         The pairs are those of `yoke.distances`, and the options those of a single call.
         """
-        _check(band, best)
+        wanted = inputs.wanted(field, False, best, band, False)
         pairs, arguments = _sequences.Pairs("either", a, b, zipped), self._parameters.bind(parameters)
         sides = pairs.lists[0], pairs.lists[-1]
         for side, other in (sides, sides[::-1]):
             if side.starts is not None and side.total_length == 0:  # nothing tells the shape of its points
                 side.values = np.empty((0, *other.point_shape), _arrays.dtype_of(other.values))
-        inputs: list[_Input] = [*((side.values, side.point_shape) for side in sides), None]
-        plan = self._plan(inputs, arguments, field, False, best, band is not None, False)
+        given = [*(Input(side.values, side.point_shape) for side in sides), None]
+        plan = self._plan(given, arguments, wanted)
+        for use in plan.index_uses:
+            indices.check(use, given, (sides[0].longest, sides[1].longest), arguments)
+        members = plan.members(arguments)
         held = native(context)
         code = plan.code(held.isa(), True)
         rule = code.rule(held, device, any(_arrays.is_on_gpu(side.values) for side in sides), pairs.cells())
 
         give, shape = pairs.home.give, pairs.shape()
         records, record_bytes = plan.records(math.prod(shape))
-        report = _core.solve_batch(
-            held, device, rule, plan.members(arguments), *pairs.lend(), band, record_bytes
-        )
+        report = _core.solve_batch(held, device, rule, members, *pairs.lend(), band, record_bytes)
         code.seconds += report.seconds
         found = None
         if best:

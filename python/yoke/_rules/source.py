@@ -55,6 +55,7 @@ class Source(NamedTuple):
     passed: list[int]  # the fields that the last cell and the last row have
     numbers: list[Step]  # the parameters and the tables' sides, in the order in which the code takes them
     tables: list[tuple[int, str]]  # likewise each table's parameter, and the type that it is read in
+    narrowed: set[tuple[int, str]]  # parameters that must fit a type
 
 
 def stored(dtype: str) -> str:
@@ -115,7 +116,7 @@ class _Writer:
         self._rule, self._border = lowered(trace.rule), lowered(trace.border)
         self._outside = lowered(trace.outside or [] if form.banded else [])
         self._origin = lowered(trace.origin if form.traced else [])
-        self._steps = lowering.steps
+        self._steps, self.narrowed = lowering.steps, lowering.narrowed_parameters()
         from_other_rows = {
             step.data[1] for step in self._steps if step.op == "neighbour" and step.data[0][0] != 0
         }
@@ -196,9 +197,9 @@ class _Writer:
 
     def _origins(self) -> list[str]:
         needed = self._needed(self._origin, self._in_rule)
-        choices, origins = follow(self._steps, needed, self._origin)
+        choices, origins = follow(self._steps, needed, self._origin, self._form.fields[0])
         lines = [*self._body(self._origin, self._in_rule), *choices]
-        for field, origin in enumerate(origins):
+        for field, origin in origins.items():
             value = _field("cell", field, len(self._fields))
             ends = (
                 f"!(absolute({value}) < highest<{_type(self._fields[field])}>)"
@@ -296,4 +297,4 @@ class _Writer:
 
 def write(trace: Trace, structure: Structure, types: Types, fields: Sequence[str], form: Form) -> Source:
     writer = _Writer(trace, structure, types, fields, form)
-    return Source(writer.text(), writer.passed, writer.numbers, writer.tables)
+    return Source(writer.text(), writer.passed, writer.numbers, writer.tables, writer.narrowed)

@@ -150,7 +150,12 @@ def _call(what: str, function: Any, arguments: list[Any], parameters: Mapping[st
         raise RuleError(
             f"{what}, and then any of the rule's keyword-only parameters, but it takes {signature}"
         ) from None
-    return function(*arguments, **named)
+    try:
+        return function(*arguments, **named)
+    except TypeError as error:
+        if "in <string>" in str(error):
+            raise RuleError('for `x in "AG"`, write (x == "A") | (x == "G")') from error
+        raise
 
 
 def _fields(what: str, cell: Any, count: int | None) -> list[Node]:
@@ -221,26 +226,3 @@ def trace(functions: Functions, structure: Structure) -> Trace:
             "the first's table to the second as its cells"
         )
     return Trace(make_cell, getattr(edge, "_fields", ()), rule, border, outside, origin, reads or [(-1, 0)])
-
-
-class IndexUse(NamedTuple):
-    """An input that indexes a table in every cell, once `shift` is added."""
-
-    role: int
-    component: int | None
-    shift: int
-    parameter: int
-    axis: int
-
-
-def index_uses(rule: list[Node]) -> set[IndexUse]:
-    uses = set()
-    for node in reachable(rule, lambda node: node.args[:1] if node.op == "where" else node.args):
-        if node.op != "place":
-            continue
-        (index, side), shift = node.args, 0
-        if index.op in ("add", "subtract") and index.args[1].op == "constant":
-            index, shift = index.args[0], index.args[1].data * (1 if index.op == "add" else -1)
-        if index.op == "input":
-            uses.add(IndexUse(index.data[0], index.data[1], shift, side.data[0], side.data[1]))
-    return uses

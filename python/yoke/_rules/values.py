@@ -44,6 +44,8 @@ def node_of(value: object) -> Node:
     """Of a constant, only its number is kept."""
     if isinstance(value, Value):
         return value._node
+    if isinstance(value, np.generic) and (kind := kinds.of_scalar(value.dtype)):
+        return Node("cast", (node_of(value.item()),), kind)
     if isinstance(value, bool | np.bool_):
         return Node("constant", data=bool(value))
     if isinstance(value, numbers.Integral):
@@ -139,7 +141,8 @@ class Value:
         raise RuleError(
             "a rule is traced once, so Python cannot decide by its values. For `if`, write "
             "yoke.where(condition, yes, no); for min and max, yoke.min and yoke.max; and for `and`, `or`, "
-            "`not` and a < b < c, write &, | and ~ with each comparison in brackets"
+            "`not`, `in`, a < b < c and a comparison of tuples, write &, | and ~ with each comparison in "
+            "brackets"
         )
 
     def __float__(self) -> NoReturn:
