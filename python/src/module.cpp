@@ -1,4 +1,6 @@
 // The module yoke._core, and its exceptions.
+#include <cstring>
+
 #include "bindings.hpp"
 #include "yoke/core/error.hpp"
 
@@ -6,8 +8,8 @@ namespace yoke::python {
 namespace {
 
 void raise(const char* name, const Error& error) {
-  const std::string_view what = error.what();
-  const nb::object message = nb::steal(PyUnicode_DecodeUTF8(what.data(), std::ssize(what), "replace"));
+  const auto size = static_cast<Py_ssize_t>(std::strlen(error.what()));
+  const nb::object message = nb::steal(PyUnicode_DecodeUTF8(error.what(), size, "replace"));
   PyErr_SetObject(nb::module_::import_("yoke._errors").attr(name).ptr(), message.ptr());
 }
 

@@ -5,6 +5,7 @@
 #include "yoke/core/math.hpp"
 
 namespace yoke {
+// NOLINTBEGIN(modernize-use-std-numbers): NVRTC has no <numbers>
 namespace detail {
 
 template <class To, class From>
@@ -104,6 +105,7 @@ YOKE_HD T log_of(T x) {
 }
 
 }  // namespace detail
+// NOLINTEND(modernize-use-std-numbers)
 
 /// Within 2 units in the last place, and the same on every device.
 YOKE_HD float exp(float x) { return detail::exp_of(x); }
