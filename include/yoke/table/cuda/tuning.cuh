@@ -13,7 +13,7 @@ struct StripShapes {
        2 * size_if_given<typename P::Key> + 3) /
       4;
 
-  /// A rule of a hundred instructions or more hides a step's overhead by itself, and compiles slowly.
+  /// A rule of thirty operations or more hides a step's overhead by itself, and compiles slowly.
   static constexpr bool is_heavy = requires { requires decltype(P::recurrence)::is_heavy; };
 
   /// Rows per thread, in up to three shapes. Many spread a step's overhead; few give a short table enough
