@@ -15,7 +15,9 @@ import yoke
 from yoke._rules import cache, compilers
 
 PROGRAM = """
+import signal
 import yoke
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 rule = yoke.recurrence(lambda at, *, step=1: at.north + step)
 try:
     print(rule(shape=(3, 1), step=2).last, yoke.distance("a", "b").distance)

@@ -14,6 +14,7 @@ import yoke
 LONG_PAIR = """
         import os, random, signal, threading, time
         import yoke
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
         a, b = (random.randbytes(20_000_000) for _ in range(2))  # hours of work on a CPU
 """
 
