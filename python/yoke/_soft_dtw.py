@@ -58,15 +58,26 @@ def _backward(at: Neighbours, is_bottom: Any, is_right: Any, forward: Any) -> An
 
 
 def checked_gamma(gamma: float) -> float:
-    if not isinstance(gamma, numbers.Real) or not 1e-30 <= gamma <= 1e30:
-        raise InputError(f"soft_dtw: gamma must be a number from 1e-30 to 1e30, not {gamma!r}")
+    if not isinstance(gamma, numbers.Real):
+        raise TypeError(f"gamma must be a number, not {type(gamma).__name__}")
+    if not 1e-30 <= gamma <= 1e30:
+        raise InputError(f"soft_dtw: gamma must be from 1e-30 to 1e30, not {gamma!r}")
     return float(gamma)
 
 
+def _by_a_product(a: Array, b: Array) -> Array:
+    """As a² + b² - 2ab. For near points that cancels, so it is taken about their mean, and in float64."""
+    x, y = (_arrays.packed(series, np.float64) for series in (a, b))
+    centre = x.mean(-2)[..., None, :]
+    x, y = x - centre, y - centre
+    costs = (x * x).sum(-1)[..., :, None] + (y * y).sum(-1)[..., None, :] - (2 * x) @ y.swapaxes(-1, -2)
+    return _arrays.packed(costs, _arrays.dtype_of(a))
+
+
 def squared_distances(a: Array, b: Array) -> Array:
-    """From (..., m, d) and (..., n, d) to (..., m, n). The series should be centred."""
+    """From (..., m, d) and (..., n, d) to (..., m, n)."""
     if a.shape[-1] > _FEW_DIMENSIONS:
-        return (a * a).sum(-1)[..., :, None] + (b * b).sum(-1)[..., None, :] - 2 * (a @ b.swapaxes(-1, -2))
+        return _by_a_product(a, b)
     costs = (a[..., :, None, 0] - b[..., None, :, 0]) ** 2
     for k in range(1, a.shape[-1]):
         costs = costs + (a[..., :, None, k] - b[..., None, :, k]) ** 2
@@ -132,15 +143,14 @@ def soft_dtw(
         return SoftDtw(solution.last, None, None, None, solution.report)
 
     with _arrays.on_device_of(x):
-        centre = x.mean(0)
-        x, y = x - centre, y - centre
         costs = squared_distances(x, y)[None, :, None, :]
         cells, report = forward(costs, gamma, gradient, device=device, context=context)
         value = cells[0, -1, 0, -1, 0].item()
         if not gradient:
             return SoftDtw(value, None, None, None, report)
         grid, later = backward(cells, device=device, context=context)
-        shares = grid[0, :, 0, :]
+        shares, centre = grid[0, :, 0, :], x.mean(0)
+        x, y = x - centre, y - centre
         a_gradient = 2 * (x * shares.sum(1)[:, None] - shares @ y)
         b_gradient = 2 * (y * shares.sum(0)[:, None] - shares.T @ x)
     gradients = home.give(a_gradient, tuple(given[0].shape)), home.give(b_gradient, tuple(given[1].shape))

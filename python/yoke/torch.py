@@ -1,7 +1,7 @@
 """Soft-DTW as a loss for PyTorch. No other part of yoke imports PyTorch."""
 
 import math
-from typing import Any
+from typing import Any, NoReturn
 
 import torch
 
@@ -13,20 +13,36 @@ __all__ = ["soft_dtw", "soft_dtw_from_costs"]
 
 
 class _SoftDtw(torch.autograd.Function):  # type: ignore[misc]
-    @staticmethod
-    def forward(ctx: Any, costs: torch.Tensor, gamma: float, options: dict[str, Any]) -> torch.Tensor:
-        cells, _ = _soft_dtw.forward(costs, gamma, ctx.needs_input_grad[0], **options)
-        ctx.save_for_backward(cells)
-        ctx.options = options
-        return cells[:, -1, :, -1, 0].clone()
+    """Gives the values, and the cells, through which the gradient depends on the costs."""
 
     @staticmethod
-    @torch.autograd.function.once_differentiable  # type: ignore[untyped-decorator]
-    def backward(ctx: Any, outer: torch.Tensor) -> tuple[torch.Tensor, None, None]:
-        [cells] = ctx.saved_tensors
-        shares, _ = _soft_dtw.backward(cells, **ctx.options)
+    def forward(
+        ctx: Any, costs: torch.Tensor, gamma: float, options: dict[str, Any]
+    ) -> tuple[torch.Tensor, torch.Tensor]:
+        cells, _ = _soft_dtw.forward(costs, gamma, ctx.needs_input_grad[0], **options)
+        ctx.set_materialize_grads(False)
+        ctx.save_for_backward(cells)
+        ctx.options = options
+        return cells[:, -1, :, -1, 0].clone(), cells
+
+    @staticmethod
+    def backward(ctx: Any, outer: torch.Tensor | None, _: None) -> tuple[torch.Tensor | None, None, None]:
+        gradient = None if outer is None else _Gradient.apply(*ctx.saved_tensors, outer, ctx.options)
+        return gradient, None, None
+
+
+class _Gradient(torch.autograd.Function):  # type: ignore[misc]
+    """Refuses a second derivative. With `once_differentiable`, the alignment would pass for a constant."""
+
+    @staticmethod
+    def forward(ctx: Any, cells: torch.Tensor, outer: torch.Tensor, options: dict[str, Any]) -> torch.Tensor:
+        shares, _ = _soft_dtw.backward(cells, **options)
         outer = outer.masked_fill(cells[:, -1, :, -1, 0] == math.inf, 0)  # no path leads past the walls
-        return shares.mul_(outer[:, None, :, None]), None, None
+        return shares.mul_(outer[:, None, :, None])
+
+    @staticmethod
+    def backward(ctx: Any, outer: torch.Tensor) -> NoReturn:
+        raise NotImplementedError("soft-DTW can be differentiated only once")
 
 
 def _widened(**tensors: torch.Tensor) -> list[torch.Tensor]:
@@ -61,7 +77,7 @@ def soft_dtw_from_costs(
             f"costs has the shape {tuple(costs.shape)}, and not (..., m, n), with m and n above 0"
         )
     options = {"device": device, "context": context}
-    values = _SoftDtw.apply(_in_a_grid(costs), _soft_dtw.checked_gamma(gamma), options)
+    values, _ = _SoftDtw.apply(_in_a_grid(costs), _soft_dtw.checked_gamma(gamma), options)
     return values.flatten()[: math.prod(costs.shape[:-2])].reshape(costs.shape[:-2])
 
 
@@ -75,7 +91,8 @@ def soft_dtw(
 ) -> torch.Tensor:
     """`yoke.soft_dtw` of series of the shapes (..., m, dimensions) and (..., n, dimensions), for autograd.
 
-    The leading axes are a batch, and are broadcast. A tensor with one axis is one series of numbers.
+    The leading axes are a batch, and are broadcast. A tensor with one axis is one series of numbers, and
+    a batch of those has the shape (batch, m, 1).
     """
     a, b = (series[:, None] if series.ndim == 1 else series for series in _widened(a=a, b=b))
     if min(a.ndim, b.ndim) < 2 or a.shape[-1] != b.shape[-1] or a.shape[-1] == 0:
@@ -84,6 +101,5 @@ def soft_dtw(
             "and not (..., m, dimensions) and (..., n, dimensions)"
         )
     with torch.autocast(a.device.type, enabled=False):
-        centre = a.detach().mean(-2, keepdim=True)
-        costs = _soft_dtw.squared_distances(a - centre, b - centre)
+        costs = _soft_dtw.squared_distances(a, b)
     return soft_dtw_from_costs(costs, gamma=gamma, device=device, context=context)

@@ -47,6 +47,15 @@ def test_single_precision_holds_for_long_series_and_a_small_gamma(on, random):
     )
 
 
+@pytest.mark.parametrize("dimensions", [8, 9])
+def test_single_precision_holds_for_series_that_are_nearly_equal(library, random, dimensions):
+    a = random.normal(0, 30, (200, dimensions)).cumsum(0).astype(np.float32)
+    b = a + np.float32(0.01)
+    found = yoke.soft_dtw(library.array(a), library.array(b), gamma=0.01, gradient=True)
+    assert found.value == pytest.approx(((a.astype(float) - b) ** 2).sum(), rel=1e-4)
+    assert library.back(found.a_gradient) == pytest.approx(2 * (a - b), rel=0.02)
+
+
 def test_it_answers_in_the_library_of_its_inputs(library, random):
     a, b = random.normal(size=(6, 2)), random.normal(size=(5, 2))
     found, expected = yoke.soft_dtw(library.array(a), b, gradient=True), yoke.soft_dtw(a, b, gradient=True)
@@ -80,10 +89,11 @@ def tensor(request):
     )
 
 
-def test_autograd_matches_finite_differences(tensor, random):
+@pytest.mark.parametrize("dimensions", [2, 9])
+def test_autograd_matches_finite_differences(tensor, random, dimensions):
     import torch
 
-    a, b = random.normal(size=(5, 5, 2)), random.normal(size=(4, 2))
+    a, b = random.normal(size=(5, 5, dimensions)), random.normal(size=(4, dimensions))
     values = yoke.torch.soft_dtw(tensor(a), tensor(b), gamma=0.5)
     assert values.tolist() == pytest.approx([plain.soft_warping(x, b, 0.5) for x in a])
     assert torch.autograd.gradcheck(lambda x, y: yoke.torch.soft_dtw(x, y, gamma=0.5), (tensor(a), tensor(b)))
@@ -92,6 +102,16 @@ def test_autograd_matches_finite_differences(tensor, random):
             plain.soft_warping(a[0, :, 0], b[:, 0], 1)
         )
         assert yoke.torch.soft_dtw(tensor(a[:0]), tensor(b)).shape == (0,)
+
+
+def test_a_second_derivative_is_refused(tensor):
+    import torch
+
+    a, b = tensor([0.0, 1.0, 2.0]), tensor([0.0, 2.0])
+    [gradient] = torch.autograd.grad(yoke.torch.soft_dtw(a, b), b, create_graph=True)
+    assert gradient.tolist() == pytest.approx([-1.1835, 1.1835], abs=1e-4)
+    with pytest.raises(NotImplementedError, match="only once"):
+        gradient.square().sum().backward()
 
 
 def test_walls_and_nans_stay_in_their_own_table(tensor, random):
