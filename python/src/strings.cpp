@@ -32,7 +32,7 @@ nb::tuple one_distance(Any context, Any device, Any a, Any b, Any given) {
   const Letters x = call.letters(a), y = call.letters(b);
   DistanceResult result;
   call.run(cells_of(x.size, y.size), [&](const Context& on) { result = distance(on, x, y, options); });
-  return nb::make_tuple(result.distance, result.is_beyond,
+  return nb::make_tuple(result.distance, options.max_distance ? nb::cast(result.is_beyond) : nb::none(),
                         options.metric == Metric::lcs ? nb::cast(result.length) : nb::none(),
                         options.search ? slice_of(result.b_part) : nb::none(),
                         text_if(options.cigar, result.cigar), std::move(result.report));

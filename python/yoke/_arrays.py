@@ -208,6 +208,8 @@ class Home:
         """A result as the caller gets it."""
         if array is None:
             return None
+        if not is_on_gpu(array) and array.dtype.char == "q":  # the library's, whose scalars are not np.int64
+            array = array.view(np.int64)
         moved = self.move(array if shape is None else array.reshape(shape))
         return sys.modules["torch"].from_numpy(moved) if self._has_tensors and not is_on_gpu(moved) else moved
 

@@ -1,13 +1,14 @@
 """One sequence of Python's, as an array of numbers."""
 
 import numbers
-from collections.abc import Callable, Hashable, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, KeysView, Mapping, Sequence, Set, ValuesView
 from typing import Any, Literal, TypeVar
 
 import numpy as np
 
 from yoke import _arrays
 from yoke._errors import InputError
+from yoke._letters import code_of
 from yoke._results import Array
 
 Content = Literal["letters", "numbers", "either"]
@@ -21,11 +22,17 @@ class _NeedsCodesError(Exception):
     """Some letters are not integers of one type, so all of a call's must be read again, as codes."""
 
 
+def is_unordered(value: object) -> bool:
+    """A set, or a dict, of which the keys or the values might be meant."""
+    return isinstance(value, Set | Mapping) and not isinstance(value, KeysView)
+
+
 class Reader:
     """For the sequences of one call, which share their codes."""
 
-    def __init__(self, content: Content) -> None:
+    def __init__(self, content: Content, has_matrix: bool) -> None:
         self.content = content
+        self._has_matrix = has_matrix
         self._codes: dict[Hashable, int] = {}
         self._codes_all = False
 
@@ -46,9 +53,9 @@ class Reader:
     def one(self, name: str, value: Any) -> Array:
         if self.content != "numbers" and isinstance(value, str | bytes):
             return self._text(value)
-        if isinstance(value, Set | Mapping) or not (
-            hasattr(value, "__len__") or hasattr(value, "__dlpack__")
-        ):
+        if isinstance(value, KeysView | ValuesView):
+            value = list(value)
+        if is_unordered(value) or not (hasattr(value, "__len__") or hasattr(value, "__dlpack__")):
             raise TypeError(f"{name} must be a sequence, not {type(value).__name__}")
         if self.content == "numbers":
             array = _arrays.numbers(name, value)
@@ -98,10 +105,11 @@ class Reader:
     def _code(self, letter: Any) -> int:
         if getattr(letter, "ndim", None) == 0:
             letter = letter.item()
-        if isinstance(letter, str | bytes) and len(letter) == 1:
-            return ord(letter)
+        letter = code_of(letter)
         if isinstance(letter, int | float) and 0 <= letter < _CODE_POINTS and letter % 1 == 0:
             return int(letter)
+        if self._has_matrix:
+            raise InputError(f"with a matrix, letters must be characters or whole numbers, not {letter!r}")
         return self._codes.setdefault(letter, _CODE_POINTS + len(self._codes))
 
     def common_dtype(self, arrays: Sequence[Array]) -> _arrays.DType:

@@ -24,7 +24,7 @@ class _Result:
 
     def __eq__(self, other: object) -> bool:
         # `yoke.distance(a, b) == 3` must not be false in silence.
-        if isinstance(other, Number):
+        if isinstance(other, Number | _Result) and other is not self:
             raise TypeError(f"compare the result's .{fields(self)[0].name}, not the result")
         return self is other
 
@@ -38,14 +38,14 @@ class Distance(_Result):
 
     Attributes:
         distance: The number of edits, or `max_distance` + 1.
-        is_beyond: Whether it is over `max_distance`. The next three fields are then empty.
+        is_beyond: With `max_distance`: whether it is over that. The next three fields are then empty.
         length: With the metric "lcs": of a longest common subsequence.
         b_part: With `search`: the nearest part of `b`.
         cigar: With `cigar`: the edits, such as "1X3=1D". I takes a letter of `a`, and D one of `b`.
     """
 
     distance: int
-    is_beyond: bool
+    is_beyond: bool | None
     length: int | None
     b_part: slice | None
     cigar: str | None
@@ -56,8 +56,7 @@ class Distance(_Result):
 class Distances(_Result):
     """The fields of Distance, as arrays with an entry for each pair.
 
-    `is_beyond` needs `max_distance`. `b_part` has a last axis of (start, stop), and `cigar` is always
-    NumPy's.
+    `b_part` has a last axis of (start, stop), and `cigar` is always NumPy's.
     """
 
     distance: Array

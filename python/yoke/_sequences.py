@@ -1,7 +1,7 @@
 """Sequences, and lists of them, as arrays of numbers."""
 
 import math
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from yoke import _arrays
 from yoke._errors import InputError
-from yoke._reading import Content, Reader
+from yoke._reading import Content, Reader, is_unordered
 from yoke._results import Array
 
 
@@ -74,9 +74,9 @@ def _starts(sequences: list[Any]) -> Array:
     return starts
 
 
-def singles(content: Content, **given: Any) -> list[Array]:
+def singles(content: Content, has_matrix: bool = False, /, **given: Any) -> list[Array]:
     """Each sequence as an array. Unless it has letters alone, it may have a second axis, for points."""
-    reader = Reader(content)
+    reader = Reader(content, has_matrix)
     arrays = reader.run(lambda: reader.comparable([reader.one(name, value) for name, value in given.items()]))
     return list(map(_arrays.packed, arrays))
 
@@ -86,7 +86,7 @@ def _listed(name: str, value: Any) -> Any:
         raise TypeError(f"{name} must be a list of sequences: for one string, write [{name}]")
     if hasattr(value, "shape") or hasattr(value, "__dlpack__"):
         return value
-    if isinstance(value, Set | Mapping) or not isinstance(value, Iterable):
+    if is_unordered(value) or not isinstance(value, Iterable):
         raise TypeError(f"{name} must be a list of sequences, not {type(value).__name__}")
     return list(value)
 
@@ -94,9 +94,9 @@ def _listed(name: str, value: Any) -> Any:
 class Pairs:
     """One list or two, which pairs of them a call has, and where its results go."""
 
-    def __init__(self, content: Content, a: Any, b: Any, zipped: bool) -> None:
+    def __init__(self, content: Content, a: Any, b: Any, zipped: bool, has_matrix: bool = False) -> None:
         given = {"a": _listed("a", a)} | ({} if b is None else {"b": _listed("b", b)})
-        reader = Reader(content)
+        reader = Reader(content, has_matrix)
         self.home = _arrays.Home(*given.values())
         self.lists = reader.run(lambda: _lists(reader, given))
         self.zipped = zipped

@@ -1,13 +1,14 @@
 """Edit distances and alignments. A call on two plain strings does not import NumPy."""
 
 import os
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Sequence, Sized
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from yoke import _core
 from yoke._context import Context, Device, native
 from yoke._errors import InputError
+from yoke._letters import code_of
 from yoke._results import Alignment, AlignmentCost, Alignments, Array, Distance, Distances
 
 Letters: TypeAlias = Sized
@@ -27,18 +28,25 @@ class SubstitutionMatrix:
         wildcard: One of `letters`, as which any other letter scores.
     """
 
-    letters: Iterable[str | int]
+    letters: Sequence[str | int]
     scores: Array
     wildcard: str | int | None = None
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.letters, Sequence):
+            object.__setattr__(self, "letters", tuple(self.letters))
+        for letter in map(code_of, (*self.letters, self.wildcard)):
+            if isinstance(letter, _PLAIN):
+                raise InputError(f"a matrix's letters must be characters or whole numbers, not {letter!r}")
 
 
 Matrix: TypeAlias = str | os.PathLike[str] | SubstitutionMatrix
 
 
-def _lent(a: Letters, b: Letters) -> list[Any]:
+def _lent(a: Letters, b: Letters, has_matrix: bool = False) -> list[Any]:
     from yoke import _arrays, _sequences
 
-    return [_arrays.lend(array) for array in _sequences.singles("letters", a=a, b=b)]
+    return [_arrays.lend(array) for array in _sequences.singles("letters", has_matrix, a=a, b=b)]
 
 
 def _lent_matrix(matrix: Matrix) -> object:
@@ -51,16 +59,13 @@ def _lent_matrix(matrix: Matrix) -> object:
     if not isinstance(matrix, SubstitutionMatrix):
         raise TypeError(f"matrix must be a name, a Path or a SubstitutionMatrix, not {type(matrix).__name__}")
 
-    def code(letter: str | int | None) -> int | None:
-        return ord(letter) if isinstance(letter, str) else letter
-
     from yoke import _arrays
 
     scores = _arrays.to_host(_arrays.numbers("a matrix's scores", matrix.scores))
-    letters = list(map(code, matrix.letters))
+    letters = list(map(code_of, matrix.letters))
     if scores.shape != (len(letters), len(letters)):
         raise InputError(f"a matrix of {len(letters)} letters needs as many rows and columns of scores")
-    return letters, scores.ravel().tolist(), code(matrix.wildcard)
+    return letters, scores.ravel().tolist(), code_of(matrix.wildcard)
 
 
 def distance(
@@ -158,7 +163,7 @@ def align(
     17
     """
     if not (isinstance(a, _PLAIN) and isinstance(b, _PLAIN)):
-        a, b = _lent(a, b)
+        a, b = _lent(a, b, matrix is not None)
     table = None if matrix is None else _lent_matrix(matrix)
     options = (mode, match, mismatch, gap_open, gap_extend, table, score_only)
     return Alignment(*_core.align(native(context), device, a, b, options))
@@ -190,7 +195,7 @@ def alignments(
     """
     from yoke import _arrays, _sequences
 
-    pairs = _sequences.Pairs("letters", a, b, zipped)
+    pairs = _sequences.Pairs("letters", a, b, zipped, matrix is not None)
     table = None if matrix is None else _lent_matrix(matrix)
     options = (mode, match, mismatch, gap_open, gap_extend, table, score_only)
     score, index, a_part, b_part, cigars, report = _core.alignments(

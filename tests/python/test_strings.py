@@ -168,6 +168,20 @@ def test_scores_and_matrices(tmp_path):
     )
 
 
+def test_iterators_and_a_dicts_keys():
+    matrix = yoke.SubstitutionMatrix(iter("AC"), [[9, -1], [-7, 4]])
+    assert [yoke.align(list("A"), letter, matrix=matrix).score for letter in "AC"] == [9, -1]
+    words = {"colour": 1, "color": 2}
+    assert yoke.distances(words.keys(), ["cooler"]).distance.tolist() == [[3], [2]]
+    assert yoke.distance(words.keys(), ["color"]).distance == 1
+
+
+def test_the_types_of_fields():
+    assert type(yoke.distances(["a", "b"]).distance[0]) is np.int64
+    assert yoke.distance("a", "b").is_beyond is None
+    assert yoke.distance("a", "b", max_distance=1).is_beyond is False
+
+
 def test_top_keeps_the_best_of_each_row():
     found = yoke.alignments(["ACGT", "TTTT"], ["TTTA", "ACGA", "ACGT"], top=2)
     assert found.index.tolist() == [[2, 1], [0, 2]]
@@ -207,6 +221,11 @@ def test_alignment_cost(on, random, method):
         (lambda: yoke.distance("a", "b", max_distance=2**70), yoke.InputError, "does not fit"),
         (lambda: yoke.distance("a", "b") == 1, TypeError, r"\.distance"),
         (lambda: yoke.distance("a", "b") == np.int64(1), TypeError, r"\.distance"),
+        (lambda: yoke.distance("a", "b") == yoke.distance("b", "a"), TypeError, r"\.distance"),
+        (lambda: yoke.align(["Ala"], ["Gly"], matrix="BLOSUM62"), yoke.InputError, "not 'Ala'"),
+        (lambda: yoke.alignments(["A"], [["Gly"]], matrix="BLOSUM62"), yoke.InputError, "not 'Gly'"),
+        (lambda: yoke.SubstitutionMatrix(["Ala"], [[1]]), yoke.InputError, "not 'Ala'"),
+        (lambda: yoke.align("a", "b", mismatch=-1), yoke.InputError, "subtracted"),
         (lambda: not yoke.align("a", "b"), TypeError, r"\.score"),
         (lambda: yoke.align("a", "b", matrix="some/file"), yoke.InputError, "pathlib.Path"),
         (lambda: yoke.distances("ab", ["b"]), TypeError, r"write \[a\]"),

@@ -78,7 +78,8 @@ Scheme::Scheme(const Context& context, const AlignOptions& options, OwnedLists& 
       low_(-Index{options.scoring.mismatch}),
       matrix_(options.scoring.matrix ? &*options.scoring.matrix : nullptr) {
   if (std::min({open_, extend_, high_, -low_}) < 0)
-    throw Error("align: match, mismatch, gap_open and gap_extend cannot be negative");
+    throw Error(
+        "align: match, mismatch, gap_open and gap_extend cannot be negative: all but match are subtracted");
   require_shorter("align", lists.members(), 29);
   if (!options.score_only) lists.bring_to_host(context);
   const std::vector<std::uint64_t> letters = lists.encode(context);
