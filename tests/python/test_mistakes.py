@@ -13,6 +13,8 @@ from yoke._rules import parameters
 SCORES = np.eye(2)
 ABOVE = yoke.recurrence(lambda at, value, *, low: value > low)
 BY_PLACE = yoke.recurrence(lambda at, value, *, v=(1, 2): v[at.row] + v[1 + value])
+BY_CONSTANT = yoke.recurrence(lambda at, *, v, w: at.west + v[2], border=lambda i, j, w: w[1])
+FROM_THE_END = yoke.recurrence(lambda at, *, v=(1, 2): v[-1])
 
 
 @pytest.mark.parametrize(
@@ -64,6 +66,8 @@ def test_a_rule(rule, words):
         ({"border": math.inf, "dtype": int}, {}, "the border gives a float, but dtype is int64"),
         ({"dtype": (int, int)}, {}, "2 types"),
         ({}, {"band": 1}, "outside="),
+        ({"outside": 2**31 - 1}, {"band": 1}, "limit of int32.*use 1073741823"),
+        ({"outside": np.int64(-(2**63))}, {"band": 1}, "limit of int64"),
         ({}, {"path": True}, "origin="),
     ],
 )
@@ -91,6 +95,10 @@ def test_the_options_of_a_recurrence(options, call, words):
             "places of the rows index the table v from 0 to 2",
         ),
         (lambda: BY_PLACE(cells=[[1]]), yoke.InputError, "cells index the table v from 2 to 2"),
+        (lambda: BY_CONSTANT(shape=(1, 1), v=[1, 2], w=[1]), yoke.InputError, "table v from 2 to 2"),
+        (lambda: BY_CONSTANT(shape=(1, 1), v=[1, 2, 3], w=[1]), yoke.InputError, "table w from 1 to 1"),
+        (lambda: FROM_THE_END(shape=(1, 1)), yoke.InputError, "table v from -1 to -1"),
+        (lambda: rules.edits.batch(["a"], ["b"], path=True), TypeError, "call the rule on one pair"),
         (lambda: rules.edits("a", "b", gap=2**64), yoke.InputError, "64 bits"),
         (lambda: rules.edits("a", "b", gap=[]), yoke.InputError, "0 entries"),
         (lambda: yoke.recurrence(lambda at, *, k: k)(shape=(1, 1)), TypeError, "'k' needs a value"),

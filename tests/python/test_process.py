@@ -152,6 +152,24 @@ def test_contexts_and_recurrences_are_pickled():
     assert b"yoke._" not in pickle.dumps([yoke.Context(), yoke.align("a", "b"), rules.edits("a", "b")])
 
 
+def test_a_recurrence_in_a_script_reaches_any_worker(script):
+    source = """
+        import multiprocessing, pickle, joblib, yoke
+        @yoke.recurrence(border=lambda i, j: i + j)
+        def edits(at, x, y):
+            return yoke.min(at.north_west + (x != y), at.north + 1, at.west + 1)
+        renamed = yoke.recurrence(edits.__wrapped__, border=lambda i, j: i + j)
+        def last(rule):
+            return rule("kitten", "sitting").last
+        if __name__ == "__main__":
+            named, unnamed = [edits, renamed], [yoke.recurrence(edits.__wrapped__, border=lambda i, j: i + j)]
+            assert pickle.loads(pickle.dumps(named)) == named
+            with multiprocessing.get_context("spawn").Pool(1) as pool:
+                print(pool.map(last, named), joblib.Parallel(2)(map(joblib.delayed(last), named + unnamed)))
+    """
+    assert script(source) == "[3, 3] [3, 3, 3]"
+
+
 def test_the_command_is_in_the_package(script):
     source = f"""
         import subprocess

@@ -71,6 +71,16 @@ def test_a_long_path_under_a_small_budget(on, random):
     assert rules.seam(cells=costs, path=np.argmin, **on).path is None
 
 
+@pytest.mark.parametrize(("field", "column"), [(None, 2), (1, 4)])
+def test_the_function_that_ends_a_path_gets_one_field(field, column):
+    @yoke.recurrence(border=(0, 0))
+    def sums(at, value):
+        return at.north[0] + value, at.north[1] - value
+
+    found = sums(cells=np.int32([[5, 5, 1, 5, 9, 5]] * 2), path=np.argmin, field=field)
+    assert found.path.steps.tolist() == [[0, column], [1, column]]
+
+
 def test_the_function_that_ends_a_path_may_fail():
     costs = np.ones((3000, 3000))
     with pytest.raises(ZeroDivisionError):

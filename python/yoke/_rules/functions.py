@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from yoke._errors import RuleError
+from yoke._letters import code_of
 from yoke._rules.values import Value, apply, node_of
 
 
@@ -18,7 +19,7 @@ def _number(value: Any) -> Any:
 def _call(op: str, plain: Callable[..., Any], *operands: Any) -> Any:
     if any(isinstance(operand, Value) for operand in operands):
         return apply(op, *operands)
-    return plain(*(ord(x) if isinstance(x, str | bytes) and len(x) == 1 else _number(x) for x in operands))
+    return plain(*(_number(code_of(x)) for x in operands))
 
 
 def _listed(name: str, values: tuple[Any, ...]) -> tuple[Any, ...]:

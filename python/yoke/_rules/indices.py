@@ -1,18 +1,18 @@
 """Refuses an index beyond a table, where that can be known before a rule runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from yoke import _arrays
 from yoke._errors import InputError
 from yoke._rules.inputs import Input
 from yoke._rules.parameters import Argument
-from yoke._rules.tracing import ROLES
-from yoke._rules.values import Node, reachable
+from yoke._rules.tracing import ROLES, Trace
+from yoke._rules.values import Node, in_every_cell
 
 
 class IndexUse(NamedTuple):
-    """An input or the cell's place, which indexes a table in every cell once `shift` is added."""
+    """A constant, an input or the cell's place, which indexes a table in every cell once `shift` is added."""
 
     op: str
     data: Any
@@ -30,14 +30,18 @@ def _without_constants(index: Node) -> tuple[Node, int]:
     return index, 0
 
 
-def uses_in(rule: list[Node]) -> set[IndexUse]:
-    uses = set()
-    for node in reachable(rule, lambda node: node.args[:1] if node.op == "where" else node.args):
+def _uses(roots: list[Node], ops: tuple[str, ...]) -> Iterator[IndexUse]:
+    for node in in_every_cell(roots):
         if node.op == "place":
             index, shift = _without_constants(node.args[0])
-            if index.op in ("input", "index"):
-                uses.add(IndexUse(index.op, index.data, shift, *node.args[1].data))
-    return uses
+            if index.op in ops:
+                yield IndexUse(index.op, index.data, shift, *node.args[1].data)
+
+
+def uses_in(trace: Trace) -> set[IndexUse]:
+    """The border's places are left out: which of them are read depends on the sweep."""
+    around = trace.border + (trace.outside or [])
+    return {*_uses(trace.rule, ("constant", "input", "index")), *_uses(around, ("constant",))}
 
 
 def check(
@@ -46,7 +50,9 @@ def check(
     """`longest` has the most rows and the most columns of any table."""
     if 0 in longest:
         return
-    if use.op == "index":
+    if use.op == "constant":
+        what, limits = "constants", (use.data, use.data)
+    elif use.op == "index":
         what, limits = f"places of the {ROLES[use.data]}", (1.0, float(longest[use.data]))
     else:
         role, component = use.data

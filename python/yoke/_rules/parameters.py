@@ -9,26 +9,18 @@ import numpy as np
 
 from yoke import _arrays
 from yoke._errors import InputError, RuleError
+from yoke._letters import code_of
 from yoke._rules import kinds
 
 _MOST_ENTRIES = 2**31 - 1
 
+_OF_ONE_TABLE = ("rows", "columns", "cells", "shape", "last_row", "table", "path", "memory_bytes")
+
 # A call's options, and names that are kept for later ones. Any other new option must yield to a parameter.
 RESERVED = {
-    *(
-        "rows",
-        "columns",
-        "cells",
-        "shape",
-        "band",
-        "best",
-        "last_row",
-        "table",
-        "path",
-        "field",
-        "memory_bytes",
-    ),
-    *("zipped", "device", "context", "out", "progress", "narrow", "schedule", "top", "trace"),
+    *_OF_ONE_TABLE,
+    *("band", "best", "field", "zipped", "device", "context"),
+    *("out", "progress", "narrow", "schedule", "top", "trace"),
 }
 
 
@@ -46,9 +38,7 @@ def _table(name: str, array: Any) -> Argument:
 
 
 def _argument(name: str, value: Any, is_real: bool) -> Argument:
-    kind = None
-    if isinstance(value, str | bytes) and len(value) == 1:
-        value = ord(value)
+    value, kind = code_of(value), None
     if type(value) not in (bool, int, float):
         array = _arrays.to_host(_arrays.numbers(f"the parameter {name}", value))
         if array.ndim > 0:
@@ -77,6 +67,8 @@ class Parameters:
 
     def bind(self, given: Mapping[str, Any]) -> list[Argument]:
         for name in given.keys() - self._own.keys():
+            if name in _OF_ONE_TABLE:
+                raise TypeError(f"a batch has no option {name!r}: for that, call the rule on one pair")
             raise TypeError(
                 f"{name!r} is neither an option nor one of the rule's parameters, which are those after a * "
                 f"in its own signature: {list(self.names)}"

@@ -13,6 +13,7 @@ from yoke._rules.code import Code
 from yoke._rules.inputs import Wanted
 from yoke._rules.parameters import Argument
 from yoke._rules.source import Form
+from yoke._rules.values import in_every_cell
 
 
 def _form(trace: tracing.Trace, fields: Sequence[str], wanted: Wanted) -> Form:
@@ -25,6 +26,22 @@ def _form(trace: tracing.Trace, fields: Sequence[str], wanted: Wanted) -> Form:
     shown = tuple(range(len(fields))) if field is None else (numbers[field],)
     table = np.result_type(*(fields[k] for k in shown)).name if wanted.table else None
     return Form(shown, table, wanted.best, wanted.banded, wanted.traced)
+
+
+def _check_outside(trace: tracing.Trace, fields: Sequence[str]) -> None:
+    if trace.outside is None:
+        raise RuleError("a band needs the value of the cells beyond it: give the recurrence an outside=")
+    sums = (node for node in in_every_cell(trace.rule) if node.op in ("add", "subtract"))
+    for (down, right), field in (term.data for node in sums for term in node.args if term.op == "neighbour"):
+        outside, dtype = trace.outside[field], fields[field]
+        value = outside.args[0] if outside.op == "cast" else outside
+        if down == right or value.op != "constant" or np.dtype(dtype).kind not in "iu":
+            continue
+        if value.data != 0 and value.data in (np.iinfo(dtype).min, np.iinfo(dtype).max):
+            raise RuleError(
+                f"outside is {value.data}, the limit of {dtype}, so the rule's sums with it would wrap: "
+                f"use {value.data // 2}"
+            )
 
 
 class Plan:
@@ -40,10 +57,8 @@ class Plan:
         try:
             self._fields = inference.field_types(trace, types, declared)
             self.form = _form(trace, self._fields, wanted)
-            if self.form.banded and trace.outside is None:
-                raise RuleError(
-                    "a band needs the value of the cells beyond it: give the recurrence an outside="
-                )
+            if self.form.banded:
+                _check_outside(trace, self._fields)
             self.source = source.write(trace, structure, types, self._fields, self.form)
         except RecursionError:
             raise RuleError(
@@ -51,7 +66,7 @@ class Plan:
             ) from None
         self._name = name
         self._make_cell = trace.make_cell if wanted.field is None else None
-        self.index_uses = indices.uses_in(trace.rule)
+        self.index_uses = indices.uses_in(trace)
         self._codes: dict[tuple[str, bool], Code] = {}
 
         self.dtype = np.result_type(*(self._fields[k] for k in self.form.fields))
@@ -96,10 +111,14 @@ class Plan:
     def bytes_of(array: Array) -> Array:
         return array.view(np.uint8).reshape(len(array), array.itemsize)
 
+    def ranked(self, lines: Array) -> Array:
+        """From records of the type `line`: the field that `best` and `path` go by."""
+        return np.array(lines[f"f{self.form.fields[0]}"], self._fields[self.form.fields[0]])
+
     def cells(self, lines: Array) -> Array:
-        """From records of the type `line`."""
+        """From the same, all the fields that are shown."""
         if self._make_cell is None:
-            return np.array(lines[f"f{self.form.fields[0]}"], self.dtype)
+            return self.ranked(lines)
         return np.stack([lines[f"f{k}"].astype(self.dtype) for k in self.form.fields], axis=-1)
 
     def cell(self, line: Array) -> Any:

@@ -12,7 +12,7 @@ from yoke import _arrays, _core, _sequences
 from yoke._context import Context, Device, native
 from yoke._errors import InputError
 from yoke._results import Array, Best, Solution, Solutions, TablePath
-from yoke._rules import indices, inference, inputs, kinds, tracing
+from yoke._rules import indices, inference, inputs, kinds, pickling, tracing
 from yoke._rules.inputs import Input, Wanted
 from yoke._rules.parameters import Argument, Parameters
 from yoke._rules.plan import Plan
@@ -26,10 +26,13 @@ _DTypes = DTypeLike | Sequence[DTypeLike] | None
 class Recurrence:
     """A rule for one cell of a table, made by `recurrence`. Call it to fill a table, or `batch` for many."""
 
+    __module__ = "yoke"  # as pickles name it
+
     def __init__(self, rule: _Rule, border: Any, outside: Any, origin: _Rule | None, dtype: _DTypes) -> None:
         if not callable(rule):
             raise TypeError("recurrence decorates a function, and takes its options by keyword")
         functools.update_wrapper(self, rule)
+        self._definition = (rule, border, outside, origin, dtype)
         self._name = str(getattr(rule, "__name__", "rule")).encode(errors="replace").decode()
         self._parameters = Parameters(rule)
         self._functions = tracing.Functions(rule, border, outside, origin, self._parameters.names)
@@ -41,9 +44,13 @@ class Recurrence:
     def __repr__(self) -> str:
         return f"<recurrence {self._name}>"
 
-    def __reduce__(self) -> str:
-        """Like a function, it is pickled by its name."""
-        return str(getattr(self, "__qualname__", self._name))
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        return pickling.reduced(self)
+
+    @functools.cached_property
+    def _stand_in(self) -> Callable[[], "Recurrence"]:
+        """Pickles hold this name."""
+        return pickling.stand_in(self)
 
     def _plan(self, given: Sequence[Input | None], arguments: Sequence[Argument], wanted: Wanted) -> Plan:
         elements = tuple(None if each is None else each.element for each in given)
@@ -97,7 +104,7 @@ class Recurrence:
             best: Find the least or the greatest cell.
             last_row, table: Keep the sweep's last row, or every cell.
             path: Find the cells that led to the best cell, or else to the last. A function is given the last
-                row, as a NumPy array, and returns the column in which the path ends.
+                row, as a NumPy array of one field, and returns the column in which the path ends.
             field: Show only this field of a tuple in the results, which is quicker. `best` and `path` go by
                 it, or else by the first.
             memory_bytes: The most that a path's checkpoints may take.
@@ -121,7 +128,7 @@ class Recurrence:
         line = np.empty(size[1], plan.line) if last_row else None
         records, record_bytes = plan.records(1)
         operands = [*map(_arrays.lend, [*arrays, kept]), None if line is None else plan.bytes_of(line)]
-        choose = (lambda row: path(plan.cells(np.frombuffer(row, plan.line)))) if callable(path) else None
+        choose = (lambda row: path(plan.ranked(np.frombuffer(row, plan.line)))) if callable(path) else None
         request = (memory_bytes, plan.form.fields[0], choose) if path else None
         steps, report = _core.solve(held, device, rule, members, operands, shape, band, request, record_bytes)
         code.seconds += report.seconds

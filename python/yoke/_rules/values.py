@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from yoke._errors import RuleError
+from yoke._letters import code_of
 from yoke._rules import kinds
 
 _MOST_POWER = 64
@@ -40,20 +41,24 @@ def reachable(
     return list(found)
 
 
+def in_every_cell(roots: Iterable[Node]) -> list[Node]:
+    """Those that no `where` may pass over."""
+    return reachable(roots, lambda node: node.args[:1] if node.op == "where" else node.args)
+
+
 def node_of(value: object) -> Node:
     """Of a constant, only its number is kept."""
     if isinstance(value, Value):
         return value._node
     if isinstance(value, np.generic) and (kind := kinds.of_scalar(value.dtype)):
         return Node("cast", (node_of(value.item()),), kind)
+    value = code_of(value)
     if isinstance(value, bool | np.bool_):
         return Node("constant", data=bool(value))
     if isinstance(value, numbers.Integral):
         return Node("constant", data=int(value))
     if isinstance(value, numbers.Real):
         return Node("constant", data=float(value))
-    if isinstance(value, str | bytes) and len(value) == 1:
-        return Node("constant", data=ord(value))
     if isinstance(value, tuple):
         raise RuleError("a tuple is used as a number: take one of its fields, as in at.west[0]")
     if hasattr(value, "shape"):
@@ -191,7 +196,10 @@ class Value:
 
 
 def _refuse_numpy(name: str) -> NoReturn:
-    raise RuleError(f"numpy.{name} cannot be traced: use yoke's where, min, max, exp, log, logaddexp or sqrt")
+    raise RuleError(
+        f"numpy.{name} cannot be traced: use Python's operators and abs, or yoke's where, min, max, exp, "
+        "log, logaddexp or sqrt"
+    )
 
 
 _UFUNCS = {
