@@ -95,7 +95,7 @@ def test_the_options_of_a_recurrence(options, call, words):
             "places of the rows index the table v from 0 to 2",
         ),
         (lambda: BY_PLACE(cells=[[1]]), yoke.InputError, "cells index the table v from 2 to 2"),
-        (lambda: BY_CONSTANT(shape=(1, 1), v=[1, 2], w=[1]), yoke.InputError, "table v from 2 to 2"),
+        (lambda: BY_CONSTANT(shape=(1, 1), v=[1, 2], w=[1, 2]), yoke.InputError, "table v from 2 to 2"),
         (lambda: BY_CONSTANT(shape=(1, 1), v=[1, 2, 3], w=[1]), yoke.InputError, "table w from 1 to 1"),
         (lambda: FROM_THE_END(shape=(1, 1)), yoke.InputError, "table v from -1 to -1"),
         (lambda: rules.edits.batch(["a"], ["b"], path=True), TypeError, "call the rule on one pair"),

@@ -38,10 +38,11 @@ def _uses(roots: list[Node], ops: tuple[str, ...]) -> Iterator[IndexUse]:
                 yield IndexUse(index.op, index.data, shift, *node.args[1].data)
 
 
-def uses_in(trace: Trace) -> set[IndexUse]:
+def uses_in(trace: Trace) -> list[IndexUse]:
     """The border's places are left out: which of them are read depends on the sweep."""
     around = trace.border + (trace.outside or [])
-    return {*_uses(trace.rule, ("constant", "input", "index")), *_uses(around, ("constant",))}
+    uses = [*_uses(trace.rule, ("constant", "input", "index")), *_uses(around, ("constant",))]
+    return list(dict.fromkeys(uses))
 
 
 def check(
