@@ -1,6 +1,7 @@
 #include "command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <new>
 #include <set>
 
@@ -17,6 +18,12 @@ constexpr int misused = 2;
 int complain(const std::string& message, int status) {
   say(message + '\n');
   return status;
+}
+
+std::string why_not_finite(const std::string& text) {
+  char* end = nullptr;
+  const bool is_finite = std::isfinite(std::strtod(text.c_str(), &end)) && *end == '\0' && !text.empty();
+  return is_finite ? "" : "'" + text + "' is not a finite number";
 }
 
 }  // namespace
@@ -71,6 +78,15 @@ void Arguments::count(const std::string& name, std::optional<Index>& value, cons
       ->type_name("N");
 }
 
+void Arguments::real(const std::string& name, std::optional<double>& value, const std::string& help) {
+  const auto store = [&value](const double& given) { value = given; };
+  app_.add_option_function<double>(name, store, help)->check(why_not_finite)->type_name("X");
+}
+
+void Arguments::two_reals(const std::string& name, std::vector<double>& values, const std::string& help) {
+  app_.add_option(name, values, help)->expected(2)->allow_extra_args(false)->check(why_not_finite)->type_name("X");
+}
+
 void Arguments::one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,
                        const std::string& help) {
   app_.add_option(name, value, help)->check(CLI::IsMember(choices))->type_name("")->capture_default_str();
@@ -106,7 +122,7 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
     std::vector<std::string> operands;
     for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
       if (option->get_positional() || option->check_sname("o") || option->check_lname("counted") ||
-          option->check_lname("matrix"))
+          option->check_lname("matrix") || option->check_lname("kernel"))
         operands.insert(operands.end(), option->results().begin(), option->results().end());
     }
     const Interrupt interrupt;

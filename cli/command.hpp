@@ -22,6 +22,33 @@ class UsageError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// What messages call an input.
+inline std::string input_name(const std::string& path) { return path == "-" ? "standard input" : path; }
+
+/// Runs a job. If it refuses its arguments, throws what `blame(message)` returns instead.
+template <class Job, class Blame>
+auto with_blame(const Job& job, const Blame& blame) {
+  try {
+    return job();
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const Error& error) {
+    throw blame(error.what());
+  }
+}
+
+/// For a job on what a file holds.
+auto blaming(const std::string& path, const auto& job) {
+  return with_blame(job, [&](const char* message) { return FileError(input_name(path), message); });
+}
+
+/// For a job on the command's own arguments.
+auto as_usage(const auto& job) {
+  return with_blame(job, [](const char* message) { return UsageError(message); });
+}
+
 /// What the options that every command takes have set up.
 struct Session {
   Context context;
@@ -51,6 +78,9 @@ class Arguments {
   void positive(const std::string& name, int& value, const std::string& help, int most = 1'000'000);
   void count(const std::string& name, std::optional<Index>& value, const std::string& help, Index least = 0,
              Index most = Index{1} << 40);
+  /// These take finite numbers.
+  void real(const std::string& name, std::optional<double>& value, const std::string& help);
+  void two_reals(const std::string& name, std::vector<double>& values, const std::string& help);
   void one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
   void some_of(const std::string& name, std::vector<std::string>& values,
@@ -82,6 +112,11 @@ std::unique_ptr<Command> align_command();
 std::unique_ptr<Command> dtw_command();
 std::unique_ptr<Command> dither_command();
 std::unique_ptr<Command> path_command();
+std::unique_ptr<Command> scan_command();
+std::unique_ptr<Command> sort_command();
+std::unique_ptr<Command> histogram_command();
+std::unique_ptr<Command> convolve_command();
+std::unique_ptr<Command> bilateral_command();
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> bench_command();

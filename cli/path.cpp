@@ -27,27 +27,16 @@ class Path final : public Command {
 
   void run(const Session& session) override {
     session.require_device();
-    std::visit([&](const auto& costs) { show(session, find(session, costs.view())); }, io::read_grid(input_));
+    const auto find = [&](const auto& costs) {
+      show(session, blaming(input_, [&] { return cheapest_path(session.context, costs.view(), options_); }));
+    };
+    std::visit(find, io::read_grid(input_));
   }
 
  private:
-  std::string name() const { return input_ == "-" ? "standard input" : input_; }
-
-  template <class Cost>
-  auto find(const Session& session, MatrixView<const Cost> costs) const
-      -> decltype(cheapest_path(session.context, costs)) {
-    try {
-      return cheapest_path(session.context, costs, options_);
-    } catch (const DeviceError&) {
-      throw;
-    } catch (const Error& error) {
-      throw FileError(name(), error.what());
-    }
-  }
-
   template <class Cost>
   void show(const Session& session, const PathResult<Cost>& result) const {
-    if (std::isinf(result.cost)) throw FileError(name(), "every way down meets an infinite cost");
+    if (std::isinf(result.cost)) throw FileError(input_name(input_), "every way down meets an infinite cost");
     if (session.json) {
       JsonFields fields{{"cost", result.cost}};
       if (!options_.cost_only) fields.emplace_back("columns", result.columns);

@@ -1,4 +1,5 @@
 find_package(fmt REQUIRED)
+find_package(hwy 1.0 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(TBB 2021 REQUIRED)
 find_package(Threads REQUIRED)
@@ -28,6 +29,7 @@ set(engine_sources
   runtime/report.cpp
   runtime/runtime.cpp
   runtime/share/arrays.cpp
+  runtime/share/at_once.cpp
   runtime/share/cpu_crew.cpp
   runtime/share/dealer.cpp
   runtime/share/enlister.cpp
@@ -105,15 +107,40 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/align/cost.cpp
   jobs/align/matrices.cpp
   jobs/align/scheme.cpp
+  jobs/arrays/choice.cpp
+  jobs/arrays/operands.cpp
   jobs/distance/distance.cpp
   jobs/distance/edits.cpp
   jobs/distance/short_pair.cpp
   jobs/distance/word_lists.cpp
   jobs/dither/dither.cpp
   jobs/dtw/dtw.cpp
+  jobs/filters/bands.cpp
+  jobs/filters/bilateral.cpp
+  jobs/filters/bilateral_cpu.cpp
+  jobs/filters/convolve.cpp
+  jobs/filters/convolve_cpu.cpp
+  jobs/filters/patch.cpp
+  jobs/histogram/histogram.cpp
+  jobs/histogram/tally.cpp
   jobs/pairs/lists.cpp
   jobs/pairs/passes.cpp
-  jobs/pairs/slabs.cpp)
+  jobs/pairs/slabs.cpp
+  jobs/scan/cpu.cpp
+  jobs/scan/one_pass.cpp
+  jobs/scan/scan.cpp
+  jobs/sort/cpu.cpp
+  jobs/sort/partition.cpp
+  jobs/sort/sort.cpp
+  jobs/sort/splitters.cpp)
+if(YOKE_HAS_CUDA)
+  target_sources(yoke_jobs PRIVATE
+    jobs/filters/bilateral.cu jobs/filters/convolve.cu jobs/histogram/cuda.cu jobs/scan/cuda.cu jobs/sort/cuda.cu)
+else()
+  target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp)
+endif()
+# Its rules take vectors by value, and are always inlined.
+set_source_files_properties(jobs/scan/cpu.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 add_library(yoke::yoke ALIAS yoke_jobs)
 target_include_directories(yoke_jobs PRIVATE .)
-target_link_libraries(yoke_jobs PUBLIC yoke_engine PRIVATE yoke_warnings)
+target_link_libraries(yoke_jobs PUBLIC yoke_engine PRIVATE yoke_warnings fmt::fmt hwy::hwy_contrib)

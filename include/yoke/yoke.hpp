@@ -1,4 +1,4 @@
-// All of yoke but its file formats, which are in yoke/io.
+// All of yoke but its file formats, which are in yoke/io, and yoke/jobs/sort_by.hpp.
 #pragma once
 
 #include "yoke/core/exponential.hpp"
@@ -9,7 +9,11 @@
 #include "yoke/jobs/distance.hpp"
 #include "yoke/jobs/dither.hpp"
 #include "yoke/jobs/dtw.hpp"
+#include "yoke/jobs/filters.hpp"
+#include "yoke/jobs/histogram.hpp"
 #include "yoke/jobs/path.hpp"
+#include "yoke/jobs/scan_by.hpp"
+#include "yoke/jobs/sort.hpp"
 #include "yoke/runtime/buffer.hpp"
 #include "yoke/runtime/context.hpp"
 #include "yoke/runtime/graph.hpp"

@@ -22,6 +22,7 @@ add_library(yoke_io STATIC
   jpeg.cpp
   npy.cpp
   npy_writer.cpp
+  number_writing.cpp
   numbers.cpp
   numeral.cpp
   orientation.cpp
@@ -29,6 +30,7 @@ add_library(yoke_io STATIC
   palette.cpp
   png.cpp
   pnm.cpp
+  sample_writing.cpp
   sequences.cpp
   series.cpp
   series_table.cpp
@@ -38,6 +40,7 @@ add_library(yoke_io STATIC
   ucr.cpp)
 add_library(yoke::io ALIAS yoke_io)
 set_target_properties(yoke_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
+target_include_directories(yoke_io PRIVATE ..)
 target_include_directories(yoke_io SYSTEM PRIVATE ${YOKE_EXIF_INCLUDE_DIR})
 target_link_libraries(yoke_io
   PUBLIC yoke_core

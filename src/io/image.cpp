@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 
 #include "image_formats.hpp"
+#include "number_formats.hpp"
 
 namespace yoke::io {
 namespace detail {
@@ -31,7 +32,15 @@ Matrix<std::uint8_t> parse_grey_image(const Input& input) { return to_grey(uprig
 
 Matrix<Rgb> parse_colour_image(const Input& input) { return to_colour(upright_image(input)); }
 
+AnyImage parse_image(const Input& input) {
+  if (is_npy(input.bytes)) return parse_npy_image(input);
+  DecodedImage image = upright_image(input);
+  return std::visit([&](auto& samples) -> AnyImage { return Image(std::move(samples), image.channels); }, image.samples);
+}
+
 }  // namespace detail
+
+AnyImage read_image(const std::string& path) { return detail::read_input(path, detail::parse_image); }
 
 Matrix<std::uint8_t> read_grey_image(const std::string& path) {
   return detail::read_input(path, detail::parse_grey_image);

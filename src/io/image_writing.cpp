@@ -1,4 +1,4 @@
-// Picks an output image's format by its extension and its colours, and packs pixels into bits.
+// Picks an indexed image's format by its extension and its colours, and packs pixels into bits.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -41,12 +41,6 @@ Writer writer_for(const std::string& path, std::span<const Rgb> palette) {
   throw FileError(path, "the name of an output image must end in .png, .pbm, .pgm, .ppm or .pnm");
 }
 
-void check_pixels(const std::string& path, MatrixView<const std::uint8_t> pixels) {
-  if (!pixels.location.is_host()) throw FileError(path, "the pixels to write must be in host memory");
-  if (std::min(pixels.rows, pixels.columns) < 1 || std::max(pixels.rows, pixels.columns) > longest_image_side)
-    throw FileError(path, fmt::format("an image cannot have {} x {} pixels", pixels.columns, pixels.rows));
-}
-
 void write_whole(const std::string& path, Writer write, const IndexedImage& image) {
   OutputFile file(path);
   write(file, image);
@@ -85,6 +79,12 @@ void pack(std::span<const std::uint8_t> row, std::string& packed) {
 
 }  // namespace
 
+void check_pixels(const std::string& path, Location location, Index height, Index width) {
+  if (!location.is_host()) throw FileError(path, "the pixels to write must be in host memory");
+  if (std::min(height, width) < 1 || std::max(height, width) > longest_image_side)
+    throw FileError(path, fmt::format("an image cannot have {} x {} pixels", width, height));
+}
+
 void pack_row(std::span<const std::uint8_t> row, int depth, std::string& packed) {
   (depth == 1 ? pack<1> : depth == 2 ? pack<2> : depth == 4 ? pack<4> : pack<8>)(row, packed);
 }
@@ -93,14 +93,14 @@ void pack_row(std::span<const std::uint8_t> row, int depth, std::string& packed)
 
 void write_bilevel_image(const std::string& path, MatrixView<const std::uint8_t> pixels) {
   const detail::Writer write = detail::writer_for(path, detail::black_and_white);
-  detail::check_pixels(path, pixels);
+  detail::check_pixels(path, pixels.location, pixels.rows, pixels.columns);
   detail::write_whole(path, write, {pixels, detail::black_and_white});
 }
 
 void write_indexed_image(const std::string& path, MatrixView<const std::uint8_t> indices,
                          std::span<const Rgb> palette) {
   const detail::Writer write = detail::writer_for(path, palette);
-  detail::check_pixels(path, indices);
+  detail::check_pixels(path, indices.location, indices.rows, indices.columns);
   const detail::IndexedImage image{indices, palette};
   std::uint8_t greatest = 0;
   for (Index y = 0; y < indices.rows; ++y) {

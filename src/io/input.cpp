@@ -3,13 +3,11 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
 #include <cerrno>
-#include <memory>
 #include <system_error>
 
 namespace yoke::io::detail {
@@ -30,11 +28,6 @@ class Descriptor {
  private:
   int number_;
 };
-
-void advise(void* memory, std::size_t size, int advice) {
-  constexpr std::size_t page = 2 << 20;
-  if (std::align(page, page, memory, size)) ::madvise(memory, size / page * page, advice);
-}
 
 [[noreturn]] void fail_to_read(const Input& input) {
   const std::error_code error(errno, std::generic_category());
@@ -75,9 +68,6 @@ void load(const std::string& path, Input& input) {
   if (is_gzip(input.bytes)) input.bytes = gunzip(input);
   if (input.bytes.empty()) input.fail("is empty");
 }
-
-void prefer_huge_pages(void* memory, std::size_t size) { advise(memory, size, MADV_HUGEPAGE); }
-void discard_huge_pages(void* memory, std::size_t size) { advise(memory, size, MADV_DONTNEED); }
 
 void append_streamed(const Input& input, std::string& bytes, std::string_view piece) {
   // Room for a regular file is reserved beforehand, so the limit does not apply to it.

@@ -6,9 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "core/huge_pages.hpp"
 #include "yoke/core/error.hpp"
 
 namespace yoke::io::detail {
+
+using yoke::detail::discard_huge_pages, yoke::detail::prefer_huge_pages;
 
 /// The most that is taken from a pipe or a gzip stream, whose sizes are not known beforehand.
 inline constexpr std::size_t most_streamed_gib = 16;
@@ -36,11 +39,6 @@ auto read_input(const std::string& path, Parse parse) {
     input.fail("there is not enough memory to read it");
   }
 }
-
-/// Asks for huge pages under memory that is about to be filled. Small ones cost more than the reading itself.
-void prefer_huge_pages(void* memory, std::size_t size);
-/// Gives the system back the huge pages that lie wholly in some memory, whose content is then lost.
-void discard_huge_pages(void* memory, std::size_t size);
 
 /// Adds a piece of a stream of unknown length to `bytes`, within most_streamed_gib.
 void append_streamed(const Input& input, std::string& bytes, std::string_view piece);

@@ -1,5 +1,5 @@
 // NumPy's .npy, versions 1 to 3: a magic string, a header that is a Python dict, and the raw elements.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -123,8 +123,9 @@ Array parse_header(const Input& input, std::size_t most_dimensions) {
   return array;
 }
 
-template <class Stored>
-NumberTable read_elements(const Input& input, const Array& array) {
+/// `check(value, row, column)` sees each element before it is converted.
+template <class Value, class Stored, class Check = std::nullptr_t>
+Matrix<Value> read_elements(const Input& input, const Array& array, Check check = nullptr) {
   constexpr Index size = sizeof(Stored);
   const Index available = std::ssize(array.data);
   if (array.rows > available / size / array.columns) {
@@ -135,8 +136,14 @@ NumberTable read_elements(const Input& input, const Array& array) {
     input.fail(fmt::format("has {} bytes after the end of the array", extra));
   }
 
-  constexpr bool is_real = std::is_floating_point_v<decltype(value_of(Stored()))>;
-  using Value = std::conditional_t<is_real, double, std::int64_t>;
+  Matrix<Value> table(array.rows, array.columns);
+  if constexpr (std::is_same_v<Value, Stored> && std::is_null_pointer_v<Check>) {
+    if (!array.swapped && !array.fortran_order) {
+      std::memcpy(table.data(), array.data.data(), array.data.size());
+      return table;
+    }
+  }
+
   const Index row_step = size * (array.fortran_order ? 1 : array.columns);
   const Index column_step = size * (array.fortran_order ? array.rows : 1);
   const Index depth = array.fortran_order && array.shape.size() == 3 ? array.shape[2] : 1;
@@ -146,20 +153,12 @@ NumberTable read_elements(const Input& input, const Array& array) {
     std::memcpy(bytes.data(), array.data.data() + row * row_step + stored * column_step, bytes.size());
     if (array.swapped) std::ranges::reverse(bytes);
     const auto value = value_of(std::bit_cast<Stored>(bytes));
-    if constexpr (is_real) {
-      if (std::isnan(value)) input.fail(npy_element(array.shape, row, column) + " is NaN");
-    } else if constexpr (std::is_same_v<Stored, std::uint64_t>) {
-      if (!std::in_range<Value>(value)) {
-        input.fail(fmt::format("{} is {}, beyond a signed 64-bit integer",
-                               npy_element(array.shape, row, column), value));
-      }
-    }
+    if constexpr (!std::is_null_pointer_v<Check>) check(value, row, column);
     return static_cast<Value>(value);
   };
 
   // Narrow panels keep the columns of a Fortran array in the cache while they are transposed.
   const Index panel = array.fortran_order ? 32 : array.columns;
-  Matrix<Value> table(array.rows, array.columns);
   for (Index left = 0; left < array.columns; left += panel) {
     const Index right = std::min(left + panel, array.columns);
     for (Index row = 0; row < array.rows; ++row) {
@@ -169,21 +168,42 @@ NumberTable read_elements(const Input& input, const Array& array) {
   return table;
 }
 
-NumberTable read_table(const Input& input, const Array& array) {
-  using Reader = NumberTable (*)(const Input&, const Array&);
-  static constexpr std::pair<std::string_view, Reader> readers[] = {
-      {"b1", read_elements<Flag>},          {"f2", read_elements<Half>},
-      {"f4", read_elements<float>},         {"f8", read_elements<double>},
-      {"i1", read_elements<std::int8_t>},   {"i2", read_elements<std::int16_t>},
-      {"i4", read_elements<std::int32_t>},  {"i8", read_elements<std::int64_t>},
-      {"u1", read_elements<std::uint8_t>},  {"u2", read_elements<std::uint16_t>},
-      {"u4", read_elements<std::uint32_t>}, {"u8", read_elements<std::uint64_t>},
-  };
-  for (const auto& [type, read] : readers) {
-    if (type == array.type) return read(input, array);
-  }
+/// Calls `read` with an element of the array's type.
+template <class Read>
+auto with_stored_type(const Input& input, const Array& array, const Read& read) {
+  if (array.type == "b1") return read(Flag());
+  if (array.type == "f2") return read(Half());
+  if (array.type == "f4") return read(float());
+  if (array.type == "f8") return read(double());
+  if (array.type == "i1") return read(std::int8_t());
+  if (array.type == "i2") return read(std::int16_t());
+  if (array.type == "i4") return read(std::int32_t());
+  if (array.type == "i8") return read(std::int64_t());
+  if (array.type == "u1") return read(std::uint8_t());
+  if (array.type == "u2") return read(std::uint16_t());
+  if (array.type == "u4") return read(std::uint32_t());
+  if (array.type == "u8") return read(std::uint64_t());
   input.fail(
       fmt::format("the dtype {} is not a bool, integer or float of up to 64 bits", excerpt(array.type)));
+}
+
+template <class Stored>
+constexpr bool is_real = std::is_floating_point_v<decltype(value_of(Stored()))>;
+
+NumberTable read_table(const Input& input, const Array& array) {
+  return with_stored_type(input, array, [&]<class Stored>(Stored /*element*/) -> NumberTable {
+    using Value = std::conditional_t<is_real<Stored>, double, std::int64_t>;
+    return read_elements<Value, Stored>(input, array, [&](auto value, Index row, Index column) {
+      if constexpr (is_real<Stored>) {
+        if (std::isnan(value)) input.fail(npy_element(array.shape, row, column) + " is NaN");
+      } else if constexpr (std::is_same_v<Stored, std::uint64_t>) {
+        if (!std::in_range<Value>(value)) {
+          input.fail(fmt::format("{} is {}, beyond a signed 64-bit integer",
+                                 npy_element(array.shape, row, column), value));
+        }
+      }
+    });
+  });
 }
 
 }  // namespace
@@ -195,6 +215,27 @@ NumberTable parse_npy(const Input& input) { return read_table(input, parse_heade
 NpyArray parse_npy_array(const Input& input) {
   const Array array = parse_header(input, 3);
   return {read_table(input, array), array.shape};
+}
+
+TypedTable parse_typed_npy(const Input& input) {
+  const Array array = parse_header(input, 3);
+  return with_stored_type(input, array, [&]<class Stored>(Stored /*element*/) -> TypedTable {
+    using Widened = std::conditional_t<is_real<Stored>, float, std::int32_t>;
+    return read_elements<std::conditional_t<(sizeof(Stored) < 4), Widened, Stored>, Stored>(input, array);
+  });
+}
+
+AnyImage parse_npy_image(const Input& input) {
+  const Array array = parse_header(input, 3);
+  if (array.shape.size() < 2 || (array.shape.size() == 3 && array.shape[2] > 4)) {
+    input.fail(fmt::format("the array has the shape ({}), and not (height, width) or that with up to 4 channels last",
+                           fmt::join(array.shape, ", ")));
+  }
+  const int channels = array.shape.size() == 3 ? static_cast<int>(array.shape[2]) : 1;
+  return with_stored_type(input, array, [&]<class Stored>(Stored /*element*/) -> AnyImage {
+    constexpr bool is_kept = std::is_same_v<Stored, std::uint8_t> || std::is_same_v<Stored, std::uint16_t>;
+    return Image(read_elements<std::conditional_t<is_kept, Stored, float>, Stored>(input, array), channels);
+  });
 }
 
 std::string npy_element(const std::vector<Index>& shape, Index row, Index column) {

@@ -1,39 +1,42 @@
 // Writes version 1 of .npy, in C order and this machine's byte order.
 #include "yoke/io/npy_writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
-#include <limits>
 
 #include "yoke/core/error.hpp"
 
 namespace yoke::io {
 namespace {
 
-Index element_count(Index rows, Index columns) {
-  if (rows < 0 || columns < 0 || (columns > 0 && rows > std::numeric_limits<Index>::max() / columns))
-    throw Error(fmt::format("a .npy file cannot have {} x {} elements", rows, columns));
-  return rows * columns;
+Index element_count(const std::vector<Index>& shape) {
+  Index count = 1;
+  for (const Index extent : shape) {
+    if (extent < 0 || shape.size() > 3 || __builtin_mul_overflow(count, extent, &count))
+      throw Error(fmt::format("a .npy file cannot have {} elements", fmt::join(shape, " x ")));
+  }
+  return count;
 }
 
 }  // namespace
 
 template <class T>
-NpyWriter<T>::NpyWriter(const std::string& path, Index rows, Index columns)
-    : file_(path), missing_(element_count(rows, columns)) {
+NpyWriter<T>::NpyWriter(const std::string& path, const std::vector<Index>& shape)
+    : file_(path), missing_(element_count(shape)) {
   // The magic string, the version, and the header's size: 118, which aligns the elements and fits any shape.
   file_.write({"\x93NUMPY\1\0\x76\0", 10});
-  const std::string header =
-      fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}, {}), }}",
-                  std::endian::native == std::endian::little ? '<' : '>', sizeof(T), rows, columns);
+  const char order = sizeof(T) == 1 ? '|' : std::endian::native == std::endian::little ? '<' : '>';
+  const char kind = std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u';
+  const std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", order,
+                                         kind, sizeof(T), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   file_.write(fmt::format("{:<117}\n", header));
 }
 
 template <class T>
-void NpyWriter<T>::write(T value) {
-  file_.write({reinterpret_cast<const char*>(&value), sizeof value});
-  --missing_;
+void NpyWriter<T>::write(std::span<const T> values) {
+  file_.write({reinterpret_cast<const char*>(values.data()), values.size_bytes()});
+  missing_ -= std::ssize(values);
 }
 
 template <class T>
@@ -43,6 +46,12 @@ void NpyWriter<T>::commit() {
   file_.commit();
 }
 
+template class NpyWriter<std::uint8_t>;
+template class NpyWriter<std::uint16_t>;
+template class NpyWriter<std::int32_t>;
+template class NpyWriter<std::uint32_t>;
+template class NpyWriter<std::int64_t>;
+template class NpyWriter<std::uint64_t>;
 template class NpyWriter<float>;
 template class NpyWriter<double>;
 

@@ -11,6 +11,8 @@ namespace yoke::io::detail {
 
 bool is_npy(std::string_view bytes);
 NumberTable parse_npy(const Input& input);
+TypedTable parse_typed_npy(const Input& input);
+AnyImage parse_npy_image(const Input& input);
 
 /// An array of up to three dimensions. The table has a row for each first index, in C order.
 struct NpyArray {
@@ -22,6 +24,6 @@ NpyArray parse_npy_array(const Input& input);
 std::string npy_element(const std::vector<Index>& shape, Index row, Index column);
 
 /// Takes decoded text.
-NumberTable parse_text_table(const Input& input);
+NumberTable parse_text_table(const Input& input, bool takes_nan = false);
 
 }  // namespace yoke::io::detail

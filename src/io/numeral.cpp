@@ -26,7 +26,7 @@ Numeral parse_c_spelling(std::string_view text) {
   const auto as_real = std::from_chars(begin, end, numeral.real);
   if (text.empty() || as_real.ptr != end) return {};
   if (as_real.ec != std::errc()) return {Kind::out_of_range};
-  if (std::isnan(numeral.real)) return {Kind::nan};
+  if (std::isnan(numeral.real)) return {Kind::nan, 0, std::nan("")};
   numeral.kind = as_integer.ptr == end ? Kind::huge_integer : Kind::real;
   return numeral;
 }

@@ -99,6 +99,31 @@ bool is_grey_scale(std::span<const Rgb> palette, int depth) {
   return true;
 }
 
+// With a palette, the samples are indices, of any depth up to 8.
+void encode(OutputFile& file, const SampledImage& image, const std::vector<png_color>& palette, int effort) {
+  constexpr int types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GA, PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGBA};
+  Session session(true);
+  png_structp png = session.png;
+  Sink sink{file, nullptr};
+  std::string row;
+  const bool finished = session.trap.run([&] {
+    png_set_write_fn(png, &sink, write_bytes, [](png_structp) {});
+    png_set_IHDR(png, session.info, static_cast<png_uint_32>(image.width), static_cast<png_uint_32>(image.height),
+                 image.depth, palette.empty() ? types[image.channels - 1] : PNG_COLOR_TYPE_PALETTE,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (!palette.empty()) png_set_PLTE(png, session.info, palette.data(), static_cast<int>(palette.size()));
+    png_set_compression_level(png, effort);
+    png_write_info(png, session.info);
+    for (Index y = 0; y < image.height; ++y) {
+      image.make_row(y, row);
+      png_write_row(png, reinterpret_cast<png_const_bytep>(row.data()));
+    }
+    png_write_end(png, nullptr);
+  });
+  if (sink.failure) std::rethrow_exception(sink.failure);
+  if (!finished) throw Error(std::string("cannot encode a PNG image: ") + session.trap.message());
+}
+
 }  // namespace
 
 bool is_png(std::string_view bytes) { return bytes.starts_with("\x89PNG"); }
@@ -154,31 +179,16 @@ DecodedImage decode_png(const Input& input) {
 void write_png(OutputFile& file, const IndexedImage& image) {
   int depth = 1;
   while (image.palette.size() > 1U << depth) depth *= 2;
-  const bool is_grey = is_grey_scale(image.palette, depth);
   std::vector<png_color> colours;
   for (const Rgb colour : image.palette) colours.push_back({colour.red, colour.green, colour.blue});
+  if (is_grey_scale(image.palette, depth)) colours.clear();
+  const auto make_row = [&](Index y, std::string& row) { pack_row(image.row(y), depth, row); };
+  // A dithered image is close to noise, so more effort gains little.
+  encode(file, {image.indices.rows, image.indices.columns, 1, depth, make_row}, colours, 1);
+}
 
-  Session session(true);
-  png_structp png = session.png;
-  Sink sink{file, nullptr};
-  std::string row;
-  const bool finished = session.trap.run([&] {
-    png_set_write_fn(png, &sink, write_bytes, [](png_structp) {});
-    png_set_IHDR(png, session.info, static_cast<png_uint_32>(image.indices.columns),
-                 static_cast<png_uint_32>(image.indices.rows), depth,
-                 is_grey ? PNG_COLOR_TYPE_GRAY : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
-                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    if (!is_grey) png_set_PLTE(png, session.info, colours.data(), static_cast<int>(colours.size()));
-    png_set_compression_level(png, 1);  // a dithered image is close to noise, so more effort gains little
-    png_write_info(png, session.info);
-    for (Index y = 0; y < image.indices.rows; ++y) {
-      pack_row(image.row(y), depth, row);
-      png_write_row(png, reinterpret_cast<png_const_bytep>(row.data()));
-    }
-    png_write_end(png, nullptr);
-  });
-  if (sink.failure) std::rethrow_exception(sink.failure);
-  if (!finished) throw Error(std::string("cannot encode a PNG image: ") + session.trap.message());
+void write_sampled_png(OutputFile& file, const SampledImage& image) {
+  encode(file, image, {}, 3);  // the last of zlib's quick levels
 }
 
 }  // namespace yoke::io::detail

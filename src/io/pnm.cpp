@@ -218,6 +218,16 @@ void write_pbm(OutputFile& file, const IndexedImage& image) {
   }
 }
 
+void write_sampled_pnm(OutputFile& file, const SampledImage& image) {
+  file.write(fmt::format("P{}\n{} {}\n{}\n", image.channels == 1 ? 5 : 6, image.width, image.height,
+                         (1 << image.depth) - 1));
+  std::string row;
+  for (Index y = 0; y < image.height; ++y) {
+    image.make_row(y, row);
+    file.write(row);
+  }
+}
+
 void write_pgm(OutputFile& file, const IndexedImage& image) { write_levels<1>(file, image); }
 void write_ppm(OutputFile& file, const IndexedImage& image) { write_levels<3>(file, image); }
 

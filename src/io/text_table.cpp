@@ -62,7 +62,7 @@ class Values {
 
 }  // namespace
 
-NumberTable parse_text_table(const Input& input) {
+NumberTable parse_text_table(const Input& input, bool takes_nan) {
   const auto [body, separator, decimal_mark] = find_dialect(input);
   const Cells first = split_cells(body.text(), separator);
 
@@ -79,7 +79,7 @@ NumberTable parse_text_table(const Input& input) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
       if (cells[i].empty()) continue;
       const Numeral numeral = parse_numeral(cells[i], decimal_mark);
-      if (numeral.kind == Kind::real) {
+      if (numeral.kind == Kind::real || (numeral.kind == Kind::nan && takes_nan)) {
         any_real = true;
       } else if (numeral.kind != Kind::integer && numeral.kind != Kind::huge_integer) {
         input.fail(rows.number(), describe_fault(cells[i], i, numeral.kind, decimal_mark));

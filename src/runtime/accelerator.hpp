@@ -77,6 +77,7 @@ class Accelerator {
   Index available_memory();
   /// Whether a request is so small that the driver, which answers slowly, need not be asked.
   bool surely_has(Index bytes) const;
+  bool has_room(Index bytes) { return surely_has(bytes) || bytes <= available_memory(); }
 
   /// A queue for the caller alone. Letting go of it waits for its work.
   std::shared_ptr<Queue> borrow_queue();

@@ -193,7 +193,13 @@ void Channel::settle(Staging& staging, Index most_bytes) {
 
 void copy_and_wait(Runtime& runtime, const Monitor& monitor, const Copy& copy, Location to, Location from,
                    Report& report) {
+  if (copy.bytes() == 0 && to == from) return;
   if (to.is_host() && from.is_host()) return runtime.cpu().copy(copy);
+  if (to == from) {
+    const std::shared_ptr<Queue> queue = runtime.owner(to).borrow_queue();
+    queue->copy(copy);
+    return queue->record()->wait();
+  }
   if (!to.is_host() && !from.is_host()) {  // between two GPUs' memories, the host is the way
     const std::shared_ptr<void> relay = allocate_host(copy.bytes());
     copy_and_wait(runtime, monitor,

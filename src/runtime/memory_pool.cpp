@@ -5,10 +5,13 @@
 #include <cstdint>
 #include <new>
 
+#include "core/huge_pages.hpp"
 #include "yoke/core/math.hpp"
 
 namespace yoke::detail {
 namespace {
+
+constexpr Index least_huge_bytes = Index{32} << 20;  // a smaller block may be one that the allocator reuses
 
 // Eight sizes to each doubling, so that similar requests share blocks.
 Index block_size(Index bytes) {
@@ -20,8 +23,11 @@ Index block_size(Index bytes) {
 
 std::shared_ptr<void> allocate_host(Index bytes) {
   static constexpr std::align_val_t alignment{64};
-  return {::operator new(static_cast<std::size_t>(bytes), alignment),
-          [](void* block) { ::operator delete(block, alignment); }};
+  const auto size = static_cast<std::size_t>(bytes);
+  std::shared_ptr<void> memory(::operator new(size, alignment),
+                               [](void* block) { ::operator delete(block, alignment); });
+  if (bytes >= least_huge_bytes) prefer_huge_pages(memory.get(), size);
+  return memory;
 }
 
 MemoryPool::MemoryPool(Source source, Index limit, Index idle_limit)

@@ -13,11 +13,12 @@ inline std::chrono::duration<double> nap_after(double seconds) {
   return std::chrono::duration<double>(std::clamp(seconds / 64, 1e-5, 1e-3));
 }
 
+inline constexpr double shortest_sleep = 6e-5;  // a shorter wait is over before a thread could wake
+
 template <class Condition>
-void wait_until(Condition holds) {
-  constexpr double shortest_sleep = 6e-5;  // a shorter wait is over before a thread could wake
+void wait_until(Condition holds, double awake_seconds = shortest_sleep) {
   for (const Stopwatch stopwatch; !holds();) {
-    if (const double waited = stopwatch.seconds(); waited < shortest_sleep) {
+    if (const double waited = stopwatch.seconds(); waited < awake_seconds) {
       std::this_thread::yield();
     } else {
       std::this_thread::sleep_for(nap_after(waited));

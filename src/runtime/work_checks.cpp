@@ -33,10 +33,11 @@ void check_array(const std::string& where, const Work& work, std::size_t number,
   if (use.size < 0 || use.size > most / use.element_bytes) {
     throw Error(fmt::format("{}: array {} cannot have {} elements", where, number, use.size));
   }
+  if (!use.is_callers()) return;
   if (use.size > 0 && use.data == nullptr && use.temporary < 0) {
     throw Error(fmt::format("{}: array {} is a null pointer", where, number));
   }
-  if (!use.layout || !use.layout->is_regular() || use.access == Access::merge) return;
+  if (!use.layout || !use.layout->is_regular()) return;
   const Index each = use.layout->per_item();
   if (each < 1 || each > most || divide_up(use.size, each) != work.items) {
     throw Error(fmt::format(

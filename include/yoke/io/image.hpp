@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <variant>
 
+#include "yoke/core/image.hpp"
 #include "yoke/core/matrix.hpp"
 #include "yoke/core/rgb.hpp"
 #include "yoke/core/view.hpp"
@@ -17,6 +19,18 @@ Matrix<std::uint8_t> read_grey_image(const std::string& path);
 
 /// The same in colour, at 8 bits a channel.
 Matrix<Rgb> read_colour_image(const std::string& path);
+
+using AnyImage = std::variant<Image<std::uint8_t>, Image<std::uint16_t>, Image<float>>;
+
+/// An upright image with its own depth and channels: grey or RGB, and then alpha if it has any. It may also be
+/// a .npy array, of floats unless it is uint8 or uint16.
+AnyImage read_image(const std::string& path);
+
+/// Writes host pixels in the format that the extension names: .png, .pgm, .ppm, .pnm or .npy. Only PNG and .npy
+/// hold alpha, and only .npy floats. `-` is a PNM on standard output. The file appears whole or not at all.
+/// Throws FileError. `T` is one of an AnyImage's.
+template <class T>
+void write_image(const std::string& path, ImageView<const T> image);
 
 /// Writes host pixels, 0 as black and anything else as white, in the format that the extension names:
 /// .png, .pbm, .pnm, .pgm or .ppm. `-` is a PBM on standard output. The file appears whole or not at all.
@@ -32,5 +46,7 @@ void write_indexed_image(const std::string& path, MatrixView<const std::uint8_t>
 /// it before long work.
 void check_image_output(const std::string& path);
 void check_image_output(const std::string& path, std::span<const Rgb> palette);
+/// The same for `write_image`.
+void check_image_output(const std::string& path, int channels, bool has_floats);
 
 }  // namespace yoke::io

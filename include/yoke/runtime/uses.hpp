@@ -39,7 +39,8 @@ class Layout {
 
 namespace detail {
 
-enum class Access { read, write, update, merge };
+/// The last two are memory on an accelerator, for yoke's own jobs.
+enum class Access { read, write, update, merge, scratch, state };
 
 /// A Slice with its type erased.
 struct RawSlice : Interval {
@@ -58,8 +59,9 @@ struct RawUse {
   Index temporary = -1;
   std::function<void(RawSlice)> merge{};
 
-  bool is_read() const { return access != Access::write && access != Access::merge; }
+  bool is_read() const { return access == Access::read || access == Access::update; }
   bool is_written() const { return access == Access::write || access == Access::update; }
+  bool is_callers() const { return is_read() || is_written(); }
 };
 
 using RawBody = std::function<void(Chunk, const RawSlice*)>;

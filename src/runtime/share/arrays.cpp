@@ -17,7 +17,7 @@ Index bytes_of(const RawUse& use) { return use.size * use.element_bytes; }
 bool overlap(const RawUse& a, const RawUse& b) {
   const auto* first_a = static_cast<const char*>(a.data);
   const auto* first_b = static_cast<const char*>(b.data);
-  return a.size > 0 && b.size > 0 && a.location == b.location &&
+  return a.is_callers() && b.is_callers() && a.size > 0 && b.size > 0 && a.location == b.location &&
          std::less<>()(first_a, first_b + bytes_of(b)) && std::less<>()(first_b, first_a + bytes_of(a));
 }
 
@@ -75,7 +75,8 @@ void SharedArrays::store(Runtime& runtime, const Monitor& monitor, Report& repor
 
 RawSlice SharedArrays::slice(std::size_t use, Interval chunk) const {
   const RawUse& array = uses_[use];
-  return array.access == Access::merge ? RawSlice{chunk, nullptr} : slice_of(array, array.data, chunk);
+  if (array.is_callers()) return slice_of(array, array.data, chunk);
+  return {array.layout ? (*array.layout)(chunk) : Interval{0, array.size}, nullptr};
 }
 
 Index SharedArrays::bytes_away_from(Location location, Interval chunk) const {

@@ -29,7 +29,7 @@ class SharedArrays {
   void fetch(Runtime& runtime, const Monitor& monitor, Location keeper, Report& report);
   void store(Runtime& runtime, const Monitor& monitor, Report& report);
 
-  /// A chunk's elements of one array, where they lie. For results, there is no memory.
+  /// A chunk's elements of one array, where they lie. For results, scratch and state, there is no memory.
   RawSlice slice(std::size_t use, Interval chunk) const;
   /// The bytes of a chunk that have to travel to or from a device, leaving out `reads_all`.
   Index bytes_away_from(Location location, Interval chunk) const;

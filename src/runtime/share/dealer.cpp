@@ -86,7 +86,8 @@ double Dealer::wanted_cost(const Hand& hand) const {
 
   const Totals all = totals();
   const double until_the_end = (rest + all.held) / all.rate - backlog;
-  const double usual = std::min(guided_seconds(hand, rest, all.rate), cautious_seconds(hand, all.rate));
+  const double usual = std::min(guided_seconds(hand, rest, all.rate),
+                                is_cautious_ ? cautious_seconds(hand, all.rate) : highest<double>);
   const double seconds = std::min(std::max(usual, seconds_for(hand.knee_.floor())), until_the_end);
   return std::min(std::max(smallest, seconds) * hand.rate(), growth * hand.largest_);
 }

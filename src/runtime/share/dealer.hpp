@@ -54,6 +54,9 @@ class Dealer {
   explicit Dealer(
       const Work& work, std::function<double()> clock = [start = Stopwatch()] { return start.seconds(); });
 
+  /// Before any dealing: the items cost what the work says.
+  void expect_no_surprise() { is_cautious_ = false; }
+
   Hand& seat(Appetite appetite);
   void leave(Hand& hand);
 
@@ -99,6 +102,7 @@ class Dealer {
   std::deque<Interval> left_;
   std::deque<Hand> hands_;
   bool closed_ = false;
+  bool is_cautious_ = true;
 };
 
 }  // namespace yoke::detail

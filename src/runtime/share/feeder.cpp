@@ -49,8 +49,10 @@ bool Feeder::try_to_tend() {
   std::vector<Flight> landed;
   FirstError error;
   error.guard([&] { exchange_chunks(landed); });
+  const bool is_done = !error && !failure_ && flights_.empty() && sharing_.dealer.grains_left() == 0;
+  if (is_done) error.guard([&] { fetch_states(); });
   if (error) sharing_.dealer.close();
-  if (error || failure_ || (flights_.empty() && sharing_.dealer.grains_left() == 0)) conclude();
+  if (error || failure_ || is_done) conclude();
   lock.unlock();
   error.rethrow();
   for (Flight& flight : landed) {
@@ -78,8 +80,9 @@ void Feeder::send_whole_arrays() {
   for (const RawUse& use : sharing_.arrays.uses()) {
     void*& there = whole_.emplace_back(use.data);
     if (use.layout || use.location == location_) continue;
-    there = channel.allocate(use.size * use.element_bytes);
-    channel.upload({there, use.data, use.size * use.element_bytes});
+    const Index bytes = use.size * use.element_bytes;
+    there = channel.allocate(bytes);
+    use.access == Access::state ? channel.zero(there, bytes) : channel.upload({there, use.data, bytes});
   }
   if (channel.allocations() > 0) channel.finish();  // so that it does not count in the first chunk's rate
 
@@ -113,7 +116,7 @@ void Feeder::send(Flight& flight) {
     const Index bytes = slice.size() * uses[k].element_bytes;
     void* host = std::exchange(slice.data, room_for(k, bytes));
     if (uses[k].is_read()) channel_->upload({slice.data, host, bytes});
-    if (uses[k].access == Access::read) continue;
+    if (uses[k].access == Access::read || uses[k].access == Access::scratch) continue;
     if (uses[k].access == Access::merge) host = flight.results[k].get();
     if (uses[k].access == Access::update && sharing_.may_fall_back) {  // the CPU may yet need the old values
       const std::shared_ptr<void> held = allocate_host(bytes);
@@ -127,7 +130,7 @@ void Feeder::send(Flight& flight) {
        location = location_, slices](Stream stream) { body({chunk, stream, location}, slices.data()); });
   for (const Copy& copy : downloads) channel_->download(copy);
   channel_->submit();
-  channel_->change_lanes();
+  if (!sharing_.manner.is_in_order) channel_->change_lanes();
   ++sent_;
 }
 
@@ -143,6 +146,18 @@ std::optional<Feeder::Flight> Feeder::land() {
   }
   report_.work += flight.chunk.size();
   return flight;
+}
+
+void Feeder::fetch_states() {
+  const std::vector<RawUse>& uses = sharing_.arrays.uses();
+  for (std::size_t k = 0; k < uses.size(); ++k) {
+    if (uses[k].access != Access::state || !uses[k].merge) continue;
+    const Index bytes = uses[k].size * uses[k].element_bytes;
+    void* host = states_.emplace_back(allocate_host(bytes)).get();
+    channel_->download({host, whole_[k], bytes});
+    channel_->finish();
+    uses[k].merge({{0, uses[k].size}, host});
+  }
 }
 
 // Sizes are powers of two, so that the pool soon has them all: the driver takes long to allocate.

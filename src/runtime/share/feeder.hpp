@@ -13,6 +13,7 @@
 
 #include "runtime/share/arrays.hpp"
 #include "runtime/share/dealer.hpp"
+#include "runtime/share/manner.hpp"
 
 namespace yoke::detail {
 
@@ -21,6 +22,7 @@ struct Sharing {
   Runtime& runtime;
   Monitor& monitor;
   const Work& work;
+  Manner manner;
   const RawBodies& bodies;
   SharedArrays& arrays;
   Dealer& dealer;
@@ -67,6 +69,7 @@ class Feeder {
   bool start_chunk();
   void send(Flight& flight);
   std::optional<Flight> land();
+  void fetch_states();
   void* room_for(std::size_t use, Index bytes);
   void conclude();
 
@@ -85,6 +88,7 @@ class Feeder {
   DeviceReport report_;
   Index most_chunk_bytes_ = 0;
   std::vector<void*> whole_;
+  std::vector<std::shared_ptr<void>> states_;  // on the host
   std::array<std::vector<Room>, depth> rooms_;
   std::size_t sent_ = 0;
   std::deque<Flight> flights_;

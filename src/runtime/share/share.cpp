@@ -8,6 +8,7 @@
 
 #include "runtime/bodies.hpp"
 #include "runtime/first_error.hpp"
+#include "runtime/share/at_once.hpp"
 #include "runtime/share/cpu_crew.hpp"
 #include "runtime/share/enlister.hpp"
 #include "runtime/wording.hpp"
@@ -157,24 +158,37 @@ class Team {
 
 Report share(const Context& context, const Work& work, const std::vector<RawUse>& uses,
              const RawBodies& bodies) {
+  return share(context, work, Manner(), uses, bodies);
+}
+
+Report share(const Context& context, const Work& work, Manner manner, const std::vector<RawUse>& uses,
+             const RawBodies& bodies) {
   const std::string where = "share '" + work.name + "'";
   check_work(where, work, bodies);
   SharedArrays arrays(where, work, uses);
   Runtime& runtime = context.runtime();
   Monitor monitor(context, work.name.c_str(), "items", work.items);
-  const Cast cast = cast_for(context, where, bodies, arrays.home());
+  Cast cast = cast_for(context, where, bodies, arrays.home());
+  if (manner.is_in_order) cast.accelerators = {cast.accelerators.front()};
 
   Report report;
   arrays.fetch(runtime, monitor, cast.device == Device::gpu ? arrays.home() : Location::host(), report);
   Dealer dealer(work);
+  if (manner.is_foreseeable) dealer.expect_no_surprise();
   // A chunk that updates an array in a GPU's own memory cannot be done again.
   const auto is_final = [](const RawUse& use) {
     return use.access == Access::update && !use.location.is_host();
   };
   const bool may_fall_back =
       context.device() == Device::automatic && bodies.cpu && std::ranges::none_of(uses, is_final);
-  const Sharing sharing{runtime, monitor, work, bodies, arrays, dealer, may_fall_back};
-  Team(sharing, report).run(cast);
+  const Sharing sharing{runtime, monitor, work, manner, bodies, arrays, dealer, may_fall_back};
+  if (cast.device == Device::gpu && can_run_at_once(sharing)) {
+    add_part(report, run_at_once(sharing));
+    report.device = cast.device;
+    report.reason = cast.reason;
+  } else {
+    Team(sharing, report).run(cast);
+  }
   arrays.store(runtime, monitor, report);
   monitor.conclude(report);
   return report;

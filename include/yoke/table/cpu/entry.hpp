@@ -4,33 +4,13 @@
 #include <array>
 #include <type_traits>
 
+#include "yoke/core/targets.hpp"
 #include "yoke/table/cpu/batch.hpp"
 #include "yoke/table/cpu/fronts.hpp"
 #include "yoke/table/cpu/patch.hpp"
 #include "yoke/table/cpu/ranges.hpp"
 #include "yoke/table/cpu/strips.hpp"
 #include "yoke/table/detail/kernels.hpp"
-
-// `flatten` pulls the whole kernel and the user's rule into the entry point, and so into its instruction set.
-// At -O2, g++ would leave most of these loops scalar.
-#if defined(__GNUC__) && !defined(__clang__) && defined(__OPTIMIZE__)
-#define YOKE_ENTRY __attribute__((flatten, optimize("O3", "fp-contract=off", "no-trapping-math")))
-#else
-#define YOKE_ENTRY __attribute__((flatten))
-#endif
-
-#if !defined(__x86_64__)
-#define YOKE_AVX2
-#define YOKE_AVX512
-#elif defined(__clang__)
-#define YOKE_AVX2 __attribute__((target("avx2,fma,bmi2")))
-#define YOKE_AVX512 \
-  __attribute__((target("avx512f,avx512bw,avx512vl,avx512dq,fma,bmi2"), min_vector_width(512)))
-#else
-#define YOKE_AVX2 __attribute__((target("avx2,fma,bmi2")))
-#define YOKE_AVX512 \
-  __attribute__((target("avx512f,avx512bw,avx512vl,avx512dq,fma,bmi2,prefer-vector-width=512")))
-#endif
 
 namespace yoke::detail::cpu {
 
@@ -121,9 +101,6 @@ PathKernels path_kernels() {
 
 }  // namespace yoke::detail::cpu
 
-#undef YOKE_ENTRY
-#undef YOKE_AVX2
-#undef YOKE_AVX512
 #undef YOKE_INLINE
 #undef YOKE_LANES
 #undef YOKE_ROLLED

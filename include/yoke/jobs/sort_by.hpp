@@ -1,0 +1,69 @@
+// Sorting by any comparator. docs/arrays.md is the guide.
+// Under nvcc this includes CUB, which is slow to compile, so yoke/yoke.hpp leaves it out.
+#pragma once
+
+#include <typeinfo>
+
+#include "yoke/jobs/sort.hpp"
+#ifdef __CUDACC__
+#include <cub/device/device_merge_sort.cuh>
+#endif
+
+namespace yoke {  // NOLINT(modernize-concat-nested-namespaces): not under nvcc
+
+#ifdef __CUDACC__
+namespace detail {
+
+template <class T, class Less>
+void add_merge_sort(SortKernels& kernels, const Less& less) {
+  const auto call = [less](void* scratch, std::size_t bytes, void* keys, Index size, Stream stream) {
+    const cudaError_t status =
+        cub::DeviceMergeSort::StableSortKeys(scratch, bytes, static_cast<T*>(keys), size, less, stream);
+    if (status != cudaSuccess)
+      throw DeviceError(std::string("the GPU failed to sort: ") + cudaGetErrorString(status));
+    return static_cast<Index>(bytes);
+  };
+  kernels.gpu_scratch_bytes = [call](Index size) { return call(nullptr, 0, nullptr, size, nullptr); };
+  kernels.launch = [call](const GpuSort& piece) {
+    if (piece.keys != piece.sorted_keys) {
+      cudaMemcpyAsync(piece.sorted_keys, piece.keys, static_cast<std::size_t>(piece.size) * sizeof(T),
+                      cudaMemcpyDeviceToDevice, piece.stream);
+    }
+    call(piece.scratch, static_cast<std::size_t>(piece.scratch_bytes), piece.sorted_keys, piece.size,
+         piece.stream);
+  };
+}
+
+}  // namespace detail
+
+inline namespace with_cuda {
+#else
+inline namespace without_cuda {
+#endif
+
+/// As `sort`, for elements of any trivially copyable type. `less(a, b)` is a YOKE_HD function that gives a
+/// strict weak order, as for std::sort. If nvcc compiles the call, it also runs on a GPU.
+template <class In, class Sorted, class Less>
+SortResult sort_by(const Context& context, const In& in, Sorted&& sorted, const Less& less) {
+  static_assert(std::is_trivially_copyable_v<Less>, "a comparator is copied to each device byte by byte");
+  using T = detail::ArrayElement<const In>;
+  const auto sort_here = [less](void* keys, void* /*values*/, Index size) {
+    T* first = static_cast<T*>(keys);
+    if (!std::is_sorted(first, first + size, less)) std::stable_sort(first, first + size, less);
+  };
+  const auto split = [less, sort_here](void* sample, Index size, Index bins) {
+    sort_here(sample, nullptr, size);
+    const detail::Splitters<T> splitters({static_cast<T*>(sample), static_cast<std::size_t>(size)}, bins);
+    return detail::Binning{splitters.bins(), true, [=](const void* keys, Index count, detail::Bin* found) {
+                             splitters.classify(static_cast<const T*>(keys), count, found, less);
+                           }};
+  };
+  detail::SortKernels kernels{typeid(split).name(), 9e-8, 3e-9 * sizeof(T), split, sort_here};
+#ifdef __CUDACC__
+  detail::add_merge_sort<T>(kernels, less);
+#endif
+  return {detail::run_sort(context, kernels, {detail::raw_input(in), detail::raw_output<T>(sorted)})};
+}
+
+}  // namespace with_cuda or without_cuda
+}  // namespace yoke

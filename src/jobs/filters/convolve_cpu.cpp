@@ -1,0 +1,95 @@
+// Convolution on the CPU. A block of four rows stays in registers, and each vector that is loaded serves all
+// four: unaligned loads would otherwise be the limit.
+#include <optional>
+
+#include "jobs/arrays/vectors.hpp"
+#include "jobs/filters/patch.hpp"
+
+namespace yoke::detail::filters {
+namespace {
+
+template <class Set>
+class Block {
+  using Floats = typename Set::Floats;
+  static constexpr int vectors = Set::registers / 8 + (Set::registers == 16 ? 1 : 0);
+
+ public:
+  static constexpr int rows = Patch::spare_rows, samples = vectors * Set::lanes;
+
+  // `step` floats lie between one column and the next.
+  void sum(const float* in, Index pitch, Index step, Taps taps) {
+    for (int left = 0; left < taps.columns; left += panel_columns) {
+      const int columns = std::min(panel_columns, taps.columns - left);
+      for (int y = 0; y < taps.rows + rows - 1; ++y) {
+        const float* line = in + y * pitch + left * step;
+        if (y >= rows - 1 && y < taps.rows) {
+          add_line<true>(line, step, taps, y, left, columns);
+        } else {
+          add_line<false>(line, step, taps, y, left, columns);
+        }
+      }
+    }
+  }
+
+  void write(float* out, Index pitch) const {
+#pragma GCC unroll 4
+    for (int r = 0; r < rows; ++r) {
+#pragma GCC unroll 4
+      for (int v = 0; v < vectors; ++v) store(out + r * pitch + v * Set::lanes, Floats(sums_[r][v]));
+    }
+  }
+
+ private:
+  template <bool ServesAll>
+  void add_line(const float* line, Index step, Taps taps, int y, int left, int columns) {
+    for (int x = 0; x < columns; ++x) {
+      Floats pixels[vectors];
+#pragma GCC unroll 4
+      for (int v = 0; v < vectors; ++v) load(pixels[v], line + x * step + v * Set::lanes);
+#pragma GCC unroll 4
+      for (int r = 0; r < rows; ++r) {
+        if (!ServesAll && (y < r || y - r >= taps.rows)) continue;
+        Floats weight;
+        Set::spread(weight, taps.weights[Index{y - r} * taps.columns + left + x]);
+#pragma GCC unroll 4
+        for (int v = 0; v < vectors; ++v) Set::add_product(sums_[r][v], weight, pixels[v]);
+      }
+    }
+  }
+
+  Floats sums_[rows][vectors]{};
+};
+
+void correlate(Isa isa, const Patch& in, Taps taps, Index channels, Index rows, Index samples, Patch& out) {
+  with_isa(isa, [&]<class Set>(Set /*set*/) {
+    for (Index y = 0; y < rows; y += Block<Set>::rows) {
+      for (Index x = 0; x < samples; x += Block<Set>::samples) {
+        Block<Set> block;
+        block.sum(in.row(y) + x, in.pitch(), channels, taps);
+        block.write(out.row(y) + x, out.pitch());
+      }
+    }
+  });
+}
+
+}  // namespace
+
+void correlate_on_cpu(Isa isa, const Band& band, Taps first, const Taps* second) {
+  const Index up = first.rows / 2, left = (second != nullptr ? second->columns : first.columns) / 2;
+  const PatchShape shape(band);
+  const Index wide = (shape.columns + 2 * left) * band.channels;
+  Patch in(shape.rows + 2 * up, wide), out(shape.rows, wide);
+  shape.for_each(band, [&](Interval rows, Interval columns) {
+    const Index samples = columns.size() * band.channels;
+    in.load(isa, band, {rows.first - up, rows.end + up}, {columns.first - left, columns.end + left});
+    if (second == nullptr) {
+      correlate(isa, in, first, band.channels, rows.size(), samples, out);
+      return out.store(isa, band, rows, columns);
+    }
+    correlate(isa, in, first, band.channels, rows.size(), samples + 2 * left * band.channels, out);
+    correlate(isa, out, *second, band.channels, rows.size(), samples, in);
+    in.store(isa, band, rows, columns);
+  });
+}
+
+}  // namespace yoke::detail::filters
