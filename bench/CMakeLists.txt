@@ -2,10 +2,11 @@ find_package(fmt REQUIRED)
 
 # What `yoke bench` and the peers time.
 set(recurrences workloads/affine.cpp workloads/affine_parts.cpp
-  workloads/checkerboard.cpp workloads/levenshtein.cpp workloads/orbits.cpp)
+  workloads/checkerboard.cpp workloads/levenshtein.cpp workloads/orbits.cpp workloads/tree_scan.cpp)
 yoke_recurrence_sources(${recurrences})
 add_library(yoke_workloads STATIC ${recurrences}
-  workloads/contest.cpp workloads/dithering.cpp workloads/dtw.cpp workloads/strings.cpp)
+  workloads/contest.cpp workloads/dithering.cpp workloads/dtw.cpp workloads/filters.cpp workloads/histogram.cpp
+  workloads/scan.cpp workloads/sort.cpp workloads/strings.cpp)
 target_include_directories(yoke_workloads PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_workloads PUBLIC yoke::yoke PRIVATE yoke_warnings)
 
@@ -24,7 +25,12 @@ add_peer(seqan seqan/align.h)
 add_peer(wfa2 bindings/cpp/WFAligner.hpp wfa2cpp wfa2 m)
 set_source_files_properties(seqan.cpp PROPERTIES COMPILE_OPTIONS -march=native) # it picks its vectors when compiled
 
+add_executable(bench_array_ceilings EXCLUDE_FROM_ALL array_ceilings.cpp)
+target_link_libraries(bench_array_ceilings PRIVATE yoke_workloads yoke_warnings fmt::fmt)
+
 if(YOKE_HAS_CUDA)
+  add_executable(bench_cub EXCLUDE_FROM_ALL cub.cu)
+  target_link_libraries(bench_cub PRIVATE yoke_workloads yoke_warnings)
   add_executable(bench_gpu_copy gpu_copy.cpp)
   target_link_libraries(bench_gpu_copy PRIVATE yoke_workloads yoke_warnings fmt::fmt CUDA::cudart_static)
 endif()

@@ -8,6 +8,7 @@
 
 #include "bench_table.hpp"
 #include "command.hpp"
+#include "workloads/arrays.hpp"
 #include "workloads/contest.hpp"
 
 namespace yoke::cli {
@@ -16,8 +17,8 @@ namespace {
 using bench::Contender;
 using bench::Memory;
 
-// Only a table of the paper's kind can run as fronts.
-enum class Kind { table, strips_only, batch, shared };
+// Only a table of the paper's kind can run as fronts. A baseline runs on one device at a time.
+enum class Kind { table, strips_only, batch, shared, baseline };
 
 struct Job {
   std::string_view name;
@@ -52,10 +53,28 @@ constexpr std::array jobs{Job{"levenshtein", bench::levenshtein, 16384},
                           Job{"counted-row-scan", bench::counted_by_row_scan, 16384, Kind::shared},
                           Job{"share-even", bench::even_orbits, 8192, Kind::shared},
                           Job{"share-rising", bench::rising_orbits, 8192, Kind::shared},
-                          Job{"share-patchy", bench::patchy_orbits, 8192, Kind::shared}};
+                          Job{"share-patchy", bench::patchy_orbits, 8192, Kind::shared},
+Job{"scan", bench::running_sums, 4096, Kind::shared},
+Job{"scan-min", bench::running_minima, 4096, Kind::shared},
+Job{"scan-tree", bench::tree_minima, 4096, Kind::baseline},
+Job{"sort", bench::random_sort, 2048, Kind::shared},
+Job{"sort-equal", bench::equal_sort, 2048, Kind::shared},
+Job{"sort-sorted", bench::sorted_sort, 2048, Kind::shared},
+Job{"sort-skewed", bench::skewed_sort, 2048, Kind::shared},
+Job{"sort-doubles", bench::double_sort, 2048, Kind::shared},
+Job{"sort-indices", bench::index_sort, 2048, Kind::shared},
+Job{"histogram", bench::random_histogram, 8192, Kind::shared},
+Job{"histogram-hot", bench::hot_histogram, 8192, Kind::shared},
+Job{"histogram-16", bench::deep_histogram, 8192, Kind::shared},
+Job{"histogram-bins", bench::binned_histogram, 8192, Kind::shared},
+Job{"convolve", bench::float_convolution, 3600, Kind::shared},
+Job{"convolve-8", bench::byte_convolution, 3600, Kind::shared},
+Job{"convolve-blur", bench::separable_convolution, 3600, Kind::shared},
+Job{"bilateral", bench::grey_bilateral, 3600, Kind::shared},
+Job{"bilateral-colour", bench::colour_bilateral, 3600, Kind::shared}};
 
 constexpr Index most_side = Index{1} << 23;  // 32-bit cells hold every workload's values up to here
-constexpr Index most_plain_cells = Index{1} << 28;
+constexpr Index default_batch_cells = Index{1} << 28;
 constexpr Index most_default_pairs = Index{1} << 20;
 constexpr Index most_baseline_cells = Index{1} << 32;
 
@@ -148,7 +167,7 @@ class Bench final : public Command {
       const auto& [job, size] = cases[k];
       progress_ = {part * static_cast<double>(k), part * static_cast<double>(k + 1)};
       const Index pairs = pairs_ > 0 ? pairs_
-                                     : std::clamp<Index>(most_plain_cells / (size.first * size.second), 1,
+                                     : std::clamp<Index>(default_batch_cells / (size.first * size.second), 1,
                                                          most_default_pairs);
       measure(session, table, *job, {session.context.unobserved(), size.first, size.second, memory, pairs});
     }
@@ -156,7 +175,7 @@ class Bench final : public Command {
 
  private:
   // `auto` gets a context of its own, so that it learns nothing from the forced runs.
-  std::vector<Contender> contenders(const Session& session, Schedule schedule) const {
+  std::vector<Contender> contenders(const Session& session, Kind kind, Schedule schedule) const {
     const auto prepared = [&](const Context& context) {
       const Context scheduled = session.schedule == schedule ? context : context.with_schedule(schedule);
       return Contender{scheduled.for_part(progress_.first, progress_.second)};
@@ -164,20 +183,21 @@ class Bench final : public Command {
     const Context& context = session.context;
     if (context.device() != Device::automatic) return {prepared(context)};
     if (context.gpu_problem()) return {prepared(context.on(Device::cpu))};
-    std::vector list{prepared(context.on(Device::cpu)), prepared(context.on(Device::gpu)),
-                     prepared(context.on(Device::hybrid))};
+    std::vector list{prepared(context.on(Device::cpu)), prepared(context.on(Device::gpu))};
+    if (kind == Kind::baseline) return list;
+    list.push_back(prepared(context.on(Device::hybrid)));
     if (schedule == Schedule::strips) list.emplace_back(prepared(session.fresh_context())).context.devices();
     return list;
   }
 
-  // The right answer: from the plain loop, which is then timed too, or else from the transposed table.
+  // The right answer: from the plain loop, which is then timed too, or else by another way.
   double reference(BenchTable& table, const Job& job, const bench::Setup& setup,
                    bench::Workload& workload) const {
     const Index cells = workload.cell_count().value_or(setup.rows * setup.columns);
-    const bool small = cells <= most_plain_cells;
+    const bool small = cells <= workload.most_plain_cells();
     if (const auto answer = small
                                 ? std::nullopt
-                                : workload.transposed_answer(setup.context.with_schedule(Schedule::strips))) {
+                                : workload.other_answer(setup.context.with_schedule(Schedule::strips))) {
       return *answer;
     }
     bench::Timing plain;
@@ -197,7 +217,7 @@ class Bench final : public Command {
     const Index cells = workload->cell_count().value_or(setup.rows * setup.columns);
     Seconds baseline;
     for (const Schedule schedule : schedules) {
-      std::vector<Contender> list = contenders(session, schedule);
+      std::vector<Contender> list = contenders(session, job.kind, schedule);
       bench::hold_contest(*workload, expected, std::string(job.name), runs_, list);
       Seconds seconds;
       for (const Contender& contender : list) {

@@ -19,6 +19,7 @@ add_subdirectory(io)
 add_subdirectory(races)
 
 set(recurrences
+  jobs/own_operators_test.cpp
   runtime/graph_test.cpp
   runtime/share_test.cpp
   table/bands_test.cpp
@@ -52,7 +53,11 @@ set(others
   jobs/dither_properties_test.cpp
   jobs/dither_test.cpp
   jobs/dtw_test.cpp
+  jobs/filters_test.cpp
+  jobs/histogram_test.cpp
   jobs/path_test.cpp
+  jobs/scan_test.cpp
+  jobs/sort_test.cpp
   runtime/control_test.cpp
   runtime/dealer_test.cpp
   runtime/decision_test.cpp

@@ -57,7 +57,7 @@ class Batch final : public Workload {
     return answer;
   }
 
-  std::optional<double> transposed_answer(const Context& context) override {
+  std::optional<double> other_answer(const Context& context) override {
     run_either_way(context, true);
     if (!is_spread_) {
       const std::vector<float> by_b = std::exchange(answers_, {});

@@ -29,7 +29,7 @@ class Pair final : public Workload {
   }
   void run_plain() override { answer_ = Job::plain(a_.host(), b_.host()); }
   double take_answer() override { return std::exchange(answer_, -1); }
-  std::optional<double> transposed_answer(const Context& context) override {
+  std::optional<double> other_answer(const Context& context) override {
     return Job::solve(context, b_.view(), a_.view()).answer;
   }
 

@@ -42,9 +42,9 @@ class Workload {
   /// The latest run's answer, or a checksum of it. It also spoils the outputs, so that the next run must
   /// write them.
   virtual double take_answer() = 0;
-  /// For a table too large for the plain loop: the answer from the transposed table, if that has the same
-  /// one.
-  virtual std::optional<double> transposed_answer(const Context& /*context*/) { return std::nullopt; }
+  virtual Index most_plain_cells() const { return Index{1} << 28; }
+  /// For more cells than that: the answer by another way, such as from the transposed table.
+  virtual std::optional<double> other_answer(const Context& /*context*/) { return std::nullopt; }
 };
 
 std::unique_ptr<Workload> levenshtein(const Setup& setup);
@@ -112,12 +112,15 @@ class Placed {
     if (buffer_) copy(context, host_, buffer_->view());
   }
   void pull(const Context& context) {
-    if (buffer_) copy<T>(context, buffer_->view(), host_);
+    if (!std::exchange(is_held_, false) && buffer_) copy<T>(context, buffer_->view(), host_);
   }
+  /// The host has the latest values, so the next `pull` does nothing.
+  void hold() { is_held_ = true; }
 
  private:
   std::vector<T> host_;
   std::optional<Buffer<T>> buffer_;
+  bool is_held_ = false;
 };
 
 /// `count` values, each made by `from_byte` out of a random byte.

@@ -60,10 +60,6 @@ struct Baseline {
     for (int k = 0; k < lanes; ++k) sum[k] = yoke::fma(a[k], b[k], sum[k]);
   }
   static void spread(Floats& all, float value) { all = Floats{value, value, value, value}; }
-  /// The indices are whole numbers.
-  static void look_up(Floats& found, const float* table, const Floats& indices) {
-    for (int k = 0; k < lanes; ++k) found[k] = table[static_cast<int>(indices[k])];
-  }
 };
 
 #ifdef __x86_64__
@@ -75,9 +71,6 @@ struct Avx2 {
     sum = _mm256_fmadd_ps(a, b, sum);
   }
   YOKE_AVX2 static void spread(Floats& all, float value) { all = _mm256_set1_ps(value); }
-  YOKE_AVX2 static void look_up(Floats& found, const float* table, const Floats& indices) {
-    found = _mm256_i32gather_ps(table, _mm256_cvttps_epi32(indices), 4);
-  }
 };
 
 struct Avx512 {
@@ -88,9 +81,6 @@ struct Avx512 {
     sum = _mm512_fmadd_ps(a, b, sum);
   }
   YOKE_AVX512 static void spread(Floats& all, float value) { all = _mm512_set1_ps(value); }
-  YOKE_AVX512 static void look_up(Floats& found, const float* table, const Floats& indices) {
-    found = _mm512_mask_i32gather_ps(Floats{}, 0xffff, _mm512_maskz_cvttps_epi32(0xffff, indices), table, 4);
-  }
 };
 #else
 using Avx2 = Baseline;

@@ -1,6 +1,6 @@
 // The bilateral filter, as in "CPU and/or GPU: Revisiting the GPU Vs. CPU Myth": the CPU first makes a table of
-// the weights by distance and one of those by difference, and the rows are then shared. Samples of more than 8
-// bits have too many differences for a table that is quick, so their weights are computed.
+// the weights by distance and one of those by difference, and the rows are then shared. The second table serves
+// a GPU, for 8-bit samples. A vector of the CPU's computes its weights sooner than it could gather them.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -30,23 +30,18 @@ int checked_radius(const BilateralOptions& options) {
   return static_cast<int>(radius);
 }
 
-float gaussian(double squared_distance, double sigma) {
-  const double exponent = -squared_distance / sigma / sigma / 2;
-  return exponent < least_exponent ? 0 : static_cast<float>(yoke::exp(exponent));
-}
-
 // The window's weights, and then those of `differences`.
 std::vector<float> make_tables(const Context& context, int radius, double sigma_space, int differences,
-                               double sigma_range) {
+                               RangeWeight range) {
   const Context quiet = context.with_progress({});
   const Index size = Index{2 * radius + 1} * (2 * radius + 1) + differences;
   Monitor monitor(quiet, "bilateral tables", "items", size);
   std::vector<float> tables;
   monitor.time(monitor.name(), "items", size, [&] {
     for (int y = -radius; y <= radius; ++y) {
-      for (int x = -radius; x <= radius; ++x) tables.push_back(gaussian(y * y + x * x, sigma_space));
+      for (int x = -radius; x <= radius; ++x) tables.push_back(static_cast<float>(gaussian(y * y + x * x, sigma_space)));
     }
-    for (int k = 0; k < differences; ++k) tables.push_back(gaussian(k * k, sigma_range));
+    for (int k = 0; k < differences; ++k) tables.push_back(range(static_cast<float>(k)));
   });
   Report report{Device::cpu, "the CPU makes the tables", 0, {}};
   monitor.conclude(report);
@@ -59,18 +54,18 @@ BilateralResult bilateral(const Context& context, const ImagePair& images, doubl
   const double sigma_range = checked_sigma("sigma_range", options.sigma_range.value_or(white / 10));
   const int radius = checked_radius(options), side = 2 * radius + 1, channels = images.in.channels;
   const bool has_table = images.type() == Sample::uint8;
-  const auto per_unit = static_cast<float>(std::clamp(1 / (std::numbers::sqrt2 * sigma_range), 1e-37, 1e37));
+  const RangeWeight range{static_cast<float>(std::clamp(std::sqrt(std::numbers::log2e / 2) / sigma_range, 1e-37, 1e37))};
   const auto weights_in = [=](const float* tables) {
-    return BilateralWeights{{tables, side, side}, tables + side * side, per_unit};
+    return BilateralWeights{{tables, side, side}, range, tables + side * side};
   };
   const double taps = 2 + side * side * (2.0 + channels) / (3 * channels);  // for a sample
   const Filter filter{
       "bilateral",
       std::to_string(side),
       radius,
-      (has_table ? 3e-10 : 5e-10) * taps,
+      2.5e-10 * taps,
       (has_table ? 3e-11 : 2e-10) * taps,
-      make_tables(context, radius, sigma_space, has_table ? 255 * channels + 1 : 0, sigma_range),
+      make_tables(context, radius, sigma_space, has_table ? 255 * channels + 1 : 0, range),
       [&](const Band& band, const float* tables) { bilateral_on_cpu(context.isa(), band, weights_in(tables)); },
       [&](const Band& band, const float* tables, float* /*scratch*/, Stream stream) {
         launch_bilateral(band, weights_in(tables), stream);

@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(256, 3) filter_bytes(Band band, BilateralWeigh
   extern __shared__ __align__(16) float table[];
   float* square = table + Form::entries;
   auto* shared = reinterpret_cast<unsigned*>(square + Own::weights);
-  for (int k = threadIdx.x; k < Form::entries; k += Own::threads) table[k] = weights.by_difference[k / Form::copies];
+  for (int k = threadIdx.x; k < Form::entries; k += Own::threads) table[k] = weights.range_table[k / Form::copies];
 
   const Own tile(band, blockIdx.x);
   const std::uint8_t* row = band.in.row<std::uint8_t>(tile.top + yoke::min(Own::own_row(), tile.height - 1));
@@ -99,7 +99,7 @@ __global__ void filter_pixels(Band band, BilateralWeights weights) {
           samples[c] = __ldg(row + column * Channels + c);
           difference += fabsf(samples[c] - centre[c]);
         }
-        const float weight = weights.of_difference(difference) * __ldg(space.weights + down * space.columns + across);
+        const float weight = weights.range(difference) * __ldg(space.weights + down * space.columns + across);
         total += weight;
         for (int c = 0; c < Channels; ++c) sums[c] = yoke::fma(weight, samples[c], sums[c]);
       }

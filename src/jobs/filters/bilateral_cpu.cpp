@@ -5,7 +5,7 @@
 namespace yoke::detail::filters {
 namespace {
 
-template <class Set, int Channels, bool HasTable>
+template <class Set, int Channels>
 class Pixels {
   using Floats = typename Set::Floats;
   using Words = Vector<std::int32_t, sizeof(Floats)>;
@@ -38,18 +38,15 @@ class Pixels {
 #pragma GCC unroll 4
     for (int c = 0; c < Channels; ++c) {
       load(samples[c], neighbour + c * plane);
-      const auto apart = reinterpret_cast<Floats>(reinterpret_cast<Words>(samples[c] - centre_[c]) & 0x7fffffff);
+      Floats apart = samples[c] - centre_[c];
+      if (Channels > 1) apart = reinterpret_cast<Floats>(reinterpret_cast<Words>(apart) & 0x7fffffff);
       difference = c == 0 ? apart : difference + apart;
     }
-    if constexpr (HasTable) {
-      Set::look_up(weight, weights.by_difference, difference);
-    } else {
-      float each[Set::lanes];
-      store(each, difference);
-#pragma GCC unroll 1
-      for (float& lane : each) lane = weights.of_difference(lane);
-      load(weight, each);
-    }
+    float each[Set::lanes];
+    store(each, difference);
+#pragma GCC unroll 1  // or it would be unrolled before it could be vectorised
+    for (float& lane : each) lane = weights.range(lane);
+    load(weight, each);
     weight *= nearness;
     total_ += weight;
 #pragma GCC unroll 4
@@ -59,7 +56,7 @@ class Pixels {
   Floats centre_[Channels], sums_[Channels]{}, total_{};
 };
 
-template <int Channels, bool HasTable>
+template <int Channels>
 void filter_band(Isa isa, const Band& band, const BilateralWeights& weights) {
   const Index reach = weights.space.rows / 2;
   const PatchShape shape(band);
@@ -77,7 +74,7 @@ void filter_band(Isa isa, const Band& band, const BilateralWeights& weights) {
     with_isa(isa, [&, own = weights]<class Set>(Set /*set*/) {
       for (Index y = 0; y < rows.size(); ++y) {
         for (Index x = 0; x < columns.size(); x += Set::lanes) {
-          Pixels<Set, Channels, HasTable> pixels;
+          Pixels<Set, Channels> pixels;
           pixels.filter(source.row(y) + x, source.pitch(), high * source.pitch(), own);
           pixels.write(out.row(y) + x * Channels);
         }
@@ -85,11 +82,6 @@ void filter_band(Isa isa, const Band& band, const BilateralWeights& weights) {
     });
     out.store(isa, band, rows, columns);
   });
-}
-
-template <int Channels>
-void filter_band(Isa isa, const Band& band, const BilateralWeights& weights) {
-  (band.in.type == Sample::uint8 ? filter_band<Channels, true> : filter_band<Channels, false>)(isa, band, weights);
 }
 
 }  // namespace

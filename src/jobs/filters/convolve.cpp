@@ -131,11 +131,7 @@ Matrix<float> blur_kernel(double sigma) {
     throw Error(fmt::format("blur_kernel: sigma must be above 0 and at most {}, not {}", most_sigma, sigma));
   const auto radius = static_cast<Index>(std::ceil(3 * sigma));
   std::vector<double> bell;
-  for (Index k = -radius; k <= radius; ++k) {
-    const double distance = static_cast<double>(k) / sigma;
-    const double exponent = -distance * distance / 2;
-    bell.push_back(exponent < detail::filters::least_exponent ? 0 : yoke::exp(exponent));
-  }
+  for (Index k = -radius; k <= radius; ++k) bell.push_back(detail::filters::gaussian(static_cast<double>(k * k), sigma));
   const double sum = std::accumulate(bell.begin(), bell.end(), 0.0);
   Matrix<float> kernel(std::ssize(bell), std::ssize(bell));
   for (float* weight = kernel.data(); const double down : bell) {

@@ -1,20 +1,21 @@
-// Convolution on the CPU. A block of four rows stays in registers, and each vector that is loaded serves all
-// four: unaligned loads would otherwise be the limit.
-#include <optional>
-
+// Convolution on the CPU. A block of sums stays in registers. For a large kernel it has four rows, and each
+// vector that is loaded serves all four: unaligned loads would otherwise be the limit.
 #include "jobs/arrays/vectors.hpp"
 #include "jobs/filters/patch.hpp"
 
 namespace yoke::detail::filters {
 namespace {
 
-template <class Set>
+constexpr int least_tall_kernel = 7;
+
+template <class Set, int Height>
 class Block {
   using Floats = typename Set::Floats;
-  static constexpr int vectors = Set::registers / 8 + (Set::registers == 16 ? 1 : 0);
+  static constexpr int vectors = Height == 1 ? 8 : Set::registers > 16 ? 4 : 3;
 
  public:
-  static constexpr int rows = Patch::spare_rows, samples = vectors * Set::lanes;
+  static constexpr int rows = Height, samples = vectors * Set::lanes;
+  static_assert(rows <= Patch::spare_rows && samples <= Patch::spare_samples);
 
   // `step` floats lie between one column and the next.
   void sum(const float* in, Index pitch, Index step, Taps taps) {
@@ -32,9 +33,9 @@ class Block {
   }
 
   void write(float* out, Index pitch) const {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (int r = 0; r < rows; ++r) {
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (int v = 0; v < vectors; ++v) store(out + r * pitch + v * Set::lanes, Floats(sums_[r][v]));
     }
   }
@@ -44,14 +45,14 @@ class Block {
   void add_line(const float* line, Index step, Taps taps, int y, int left, int columns) {
     for (int x = 0; x < columns; ++x) {
       Floats pixels[vectors];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (int v = 0; v < vectors; ++v) load(pixels[v], line + x * step + v * Set::lanes);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
       for (int r = 0; r < rows; ++r) {
         if (!ServesAll && (y < r || y - r >= taps.rows)) continue;
         Floats weight;
         Set::spread(weight, taps.weights[Index{y - r} * taps.columns + left + x]);
-#pragma GCC unroll 4
+#pragma GCC unroll 8
         for (int v = 0; v < vectors; ++v) Set::add_product(sums_[r][v], weight, pixels[v]);
       }
     }
@@ -60,16 +61,22 @@ class Block {
   Floats sums_[rows][vectors]{};
 };
 
-void correlate(Isa isa, const Patch& in, Taps taps, Index channels, Index rows, Index samples, Patch& out) {
+template <int Height>
+void correlate_in_blocks(Isa isa, const Patch& in, Taps taps, Index step, Index rows, Index samples, Patch& out) {
   with_isa(isa, [&]<class Set>(Set /*set*/) {
-    for (Index y = 0; y < rows; y += Block<Set>::rows) {
-      for (Index x = 0; x < samples; x += Block<Set>::samples) {
-        Block<Set> block;
-        block.sum(in.row(y) + x, in.pitch(), channels, taps);
+    for (Index y = 0; y < rows; y += Height) {
+      for (Index x = 0; x < samples; x += Block<Set, Height>::samples) {
+        Block<Set, Height> block;
+        block.sum(in.row(y) + x, in.pitch(), step, taps);
         block.write(out.row(y) + x, out.pitch());
       }
     }
   });
+}
+
+void correlate(Isa isa, const Patch& in, Taps taps, Index channels, Index rows, Index samples, Patch& out) {
+  const bool is_large = taps.rows >= least_tall_kernel && taps.columns > 1;
+  (is_large ? correlate_in_blocks<4> : correlate_in_blocks<1>)(isa, in, taps, channels, rows, samples, out);
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace yoke::detail::filters {
 
 /// The rectangles in which a thread does a band.
 struct PatchShape {
-  static constexpr Index most_rows = 32, most_samples = 960;
+  static constexpr Index most_rows = 32, most_samples = 1152;
 
   explicit PatchShape(const Band& band)
       : rows(std::min(most_rows, band.size())), columns(std::min(most_samples / band.channels, band.width)) {}
@@ -29,7 +29,7 @@ struct PatchShape {
 /// Kernels work in whole blocks, so there are spare rows and samples, whose values mean nothing.
 class Patch {
  public:
-  static constexpr Index spare_rows = 4, spare_samples = 64;
+  static constexpr Index spare_rows = 4, spare_samples = 128;
 
   Patch(Index rows, Index samples);
 

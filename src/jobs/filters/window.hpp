@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <numbers>
 
 #include "yoke/core/exponential.hpp"
 #include "yoke/runtime/work.hpp"
@@ -70,18 +71,36 @@ struct Taps {
   int rows, columns;
 };
 
-/// The bilateral filter's weights. Those under this are 0, since the CPU is slow at products that underflow.
-inline constexpr float least_exponent = -41;
+/// A Gaussian is 0 where it would be under 2 to this power, since the CPU is slow at products that underflow.
+inline constexpr int least_power = -60;
+
+inline double gaussian(double squared_distance, double sigma) {
+  const double exponent = -squared_distance / sigma / sigma / 2;
+  return exponent < least_power * std::numbers::ln2 ? 0 : yoke::exp(exponent);
+}
+
+/// The bilateral filter's weight for a difference, which is 2^-(difference × per_unit)², to 3 parts in a million.
+/// A table holds the very same values, so each device may take whichever way is quicker.
+struct RangeWeight {
+  float per_unit;
+
+  YOKE_HD float operator()(float difference) const {
+    const float scaled = difference * per_unit;
+    const float rounded = yoke::fma(-scaled, scaled, rounder<float>);
+    const float rest = yoke::fma(-scaled, scaled, rounder<float> - rounded);
+    // NOLINTBEGIN(modernize-use-std-numbers): a minimax fit from -1/2 to 1/2
+    float power = yoke::fma(0.00958285345F, rest, 0.0559064276F);
+    power = yoke::fma(yoke::fma(yoke::fma(power, rest, 0.240240986F), rest, 0.693124193F), rest, 1.0F);
+    // NOLINTEND(modernize-use-std-numbers)
+    const std::uint32_t bits = bits_as<std::uint32_t>(power) + (bits_as<std::uint32_t>(rounded) << 23);
+    return where(rounded > rounder<float> + least_power, bits_as<float>(bits), 0.0F);
+  }
+};
 
 struct BilateralWeights {
   Taps space;
-  const float* by_difference;  ///< For 8-bit samples.
-  float per_unit;              ///< For the others: a difference times this, squared, is minus the exponent.
-
-  YOKE_HD float of_difference(float difference) const {
-    const float scaled = difference * per_unit, exponent = -(scaled * scaled);
-    return yoke::exp(exponent < least_exponent ? lowest<float> : exponent);
-  }
+  RangeWeight range;
+  const float* range_table;  ///< For 8-bit samples.
 };
 
 /// These are in the .cu files.

@@ -41,7 +41,8 @@ void count_row(BinSlots<T> slots, Isa isa, const T* samples, Index length, std::
       const auto size = static_cast<unsigned>(std::min(batch, length - first));
       unsigned places[batch];
       for (unsigned k = 0; k < size; ++k) places[k] = (k & last_copy) * pitch + slots(samples[first + k]);
-      for (Index k = 0; k < batch; k += 8) __builtin_prefetch(samples + std::min(first + 2 * batch + k, length - 1));
+      for (Index k = 0; k < batch && first + 3 * batch <= length; k += 64 / Index{sizeof(T)})
+        __builtin_prefetch(samples + first + 2 * batch + k);
 #pragma GCC unroll 8
       for (unsigned k = 0; k < size; ++k) ++counters[places[k]];
     }

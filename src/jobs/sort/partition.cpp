@@ -1,5 +1,5 @@
-// Each block of the input is counted, which gives it a place in every bin, and is then scattered. The keys are
-// classified both times: that is quicker than keeping their bins in memory.
+// Each block of the input is counted, which gives it a place in every bin, and is then scattered. Bins that a
+// table gives are looked up both times, and those that take a search are kept.
 #include "jobs/sort/partition.hpp"
 
 #include <cstring>
@@ -18,6 +18,11 @@ constexpr Index samples_for_a_bin = 32;
 constexpr Index least_block = Index{1} << 15;
 constexpr Index blocks_for_a_thread = 16;
 
+// As in sorted or equal keys, where each step would wait for the last one's.
+bool is_one_run(const Bin* bins, Index size) {
+  return std::memcmp(bins, bins + 1, static_cast<std::size_t>(size - 1) * sizeof(Bin)) == 0;
+}
+
 // One block's way into the bins of one array. A thousand places that are written in turn would each miss the
 // caches, so elements of 4 or 8 bytes gather in a few lines for each bin, which are written whole.
 class Scatter {
@@ -33,6 +38,7 @@ class Scatter {
 
   void add(const void* from, const Bin* bins, Index size) {
     const auto* elements = static_cast<const char*>(from);
+    if (is_gathered_ && is_one_run(bins, size)) return gather_run(elements, *bins, size * to_.element_bytes);
     if (is_gathered_) return to_.element_bytes == 4 ? gather<4>(elements, bins, size) : gather<8>(elements, bins, size);
     switch (to_.element_bytes) {
       case 4: return place(elements, bins, size, std::integral_constant<std::size_t, 4>());
@@ -80,6 +86,17 @@ class Scatter {
     }
   }
 
+  void gather_run(const char* from, Bin bin, Index bytes) {
+    for (char*& end = ends_[bin]; bytes > 0;) {
+      const Index part = std::min(bytes, line_bytes - offset(end));
+      std::memcpy(static_cast<char*>(lines_.at(bin)) + offset(end), from, static_cast<std::size_t>(part));
+      from += part;
+      bytes -= part;
+      end += part;
+      if (offset(end) == 0) flush(bin, end, line_bytes);
+    }
+  }
+
   // A bin's first line may start in another block's part.
   void flush(Index bin, char* end, Index filled) {
     const Index own = std::min<Index>(filled, end - static_cast<char*>(to_.at(starts_[bin])));
@@ -112,13 +129,18 @@ class Partition {
       : arrays_(arrays),
         binning_(std::move(binning)),
         block_(std::max(least_block, divide_up(arrays.keys.size, blocks_for_a_thread * context.threads()))),
-        places_(divide_up(arrays.keys.size, block_), binning_.bins, 0) {}
+        places_(divide_up(arrays.keys.size, block_), binning_.bins, 0),
+        kept_(binning_.is_searched ? arrays.keys.size : 0, sizeof(Bin)) {}
 
   Report count(const Context& context) {
     return on_each_block(context, "sort: count", [this](Index block) {
       Index* counts = &places_(block, 0);
-      classify(block, [counts](Index /*first*/, const Bin* bins, Index size) {
-        for (Index k = 0; k < size; ++k) ++counts[bins[k]];
+      classify(block, true, [counts](Index /*first*/, const Bin* bins, Index size) {
+        if (is_one_run(bins, size)) {
+          counts[*bins] += size;
+        } else {
+          for (Index k = 0; k < size; ++k) ++counts[bins[k]];
+        }
       });
     });
   }
@@ -128,7 +150,7 @@ class Partition {
     std::vector<Index> found{0};
     for (Index bin = 0, end = 0; bin < binning_.bins; ++bin) {
       for (Index block = 0; block < places_.rows(); ++block) end += std::exchange(places_(block, bin), end);
-      const Index most = binning_.odd_bins_are_equal && bin % 2 == 1 ? most_equal : end;
+      const Index most = binning_.is_searched && bin % 2 == 1 ? most_equal : end;
       while (found.back() < end) found.push_back(std::min(found.back() + most, end));
     }
     return found;
@@ -139,7 +161,7 @@ class Partition {
       Scatter keys(arrays_.sorted_keys, &places_(block, 0), binning_.bins);
       const bool has_values = arrays_.sorted_values.element_bytes > 0;
       Scatter values(arrays_.sorted_values, &places_(block, 0), has_values ? binning_.bins : 0);
-      classify(block, [&](Index first, const Bin* bins, Index size) {
+      classify(block, false, [&](Index first, const Bin* bins, Index size) {
         keys.add(arrays_.keys.at(first), bins, size);
         if (arrays_.values.element_bytes > 0) return values.add(arrays_.values.at(first), bins, size);
         if (!has_values) return;
@@ -153,12 +175,13 @@ class Partition {
   }
 
  private:
-  void classify(Index block, const auto& take) const {
+  void classify(Index block, bool is_first_time, const auto& take) const {
     const Index end = std::min((block + 1) * block_, arrays_.keys.size);
-    Bin bins[Binning::batch];
+    Bin own[Binning::batch];
     for (Index first = block * block_; first < end; first += Binning::batch) {
       const Index size = std::min(Binning::batch, end - first);
-      binning_.classify(arrays_.keys.at(first), size, bins);
+      Bin* bins = binning_.is_searched ? static_cast<Bin*>(kept_.at(first)) : own;
+      if (is_first_time || !binning_.is_searched) binning_.classify(arrays_.keys.at(first), size, bins);
       take(first, bins, size);
     }
   }
@@ -175,6 +198,7 @@ class Partition {
   const Binning binning_;
   const Index block_;
   Matrix<Index> places_;  // by block and bin
+  const HostArray kept_;
 };
 
 }  // namespace

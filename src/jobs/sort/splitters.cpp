@@ -73,7 +73,7 @@ Binning split_numbers(const KeyOrder& order, Isa isa, void* sample, Index size, 
       if (auto table = table_for<Word>(words, bins, bits, std::min(most, 3 * size / 4)))
         return by_table(ranks, isa, std::move(*table), bins);
     }
-    return by_search(ranks, isa, Splitters<Word>(words, std::min(bins, most_searched_bins)));
+    return by_search(ranks, isa, Splitters<Word>(words, std::min(bins, most_searched_bins), std::less<>()));
   });
 }
 

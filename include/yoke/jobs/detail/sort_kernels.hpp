@@ -22,7 +22,8 @@ struct Binning {
   static constexpr Index batch = 512;
 
   Index bins;
-  bool odd_bins_are_equal;  ///< Whether each of those holds only equal keys, and so may be cut anywhere.
+  /// Whether they are those of Splitters. Each odd one then holds only equal keys, and may be cut anywhere.
+  bool is_searched;
   std::function<void(const void* keys, Index size, Bin* bins)> classify;  ///< At most a batch.
 };
 
@@ -62,9 +63,14 @@ Report run_sort(const Context& context, const SortKernels& kernels, const SortAr
 template <class Key>
 class Splitters {
  public:
-  Splitters(std::span<const Key> sample, Index bins) {
+  template <class Less>
+  Splitters(std::span<const Key> sample, Index bins, const Less& less) {
     const auto parts = static_cast<std::size_t>(std::max<Index>(bins / 2, 2));
-    for (std::size_t k = 1; k < parts; ++k) keys_.push_back(sample[k * sample.size() / parts]);
+    for (std::size_t k = 1; k < parts; ++k) {
+      const Key& key = sample[k * sample.size() / parts];
+      if (keys_.empty() || less(keys_.back(), key)) keys_.push_back(key);
+    }
+    keys_.resize(std::bit_ceil(keys_.size() + 1) - 1, Key(keys_.back()));
   }
 
   Index bins() const { return 2 * std::ssize(keys_) + 1; }
