@@ -1,12 +1,14 @@
 // Convolution on the CPU. A block of sums stays in registers. For a large kernel it has four rows, and each
 // vector that is loaded serves all four: unaligned loads would otherwise be the limit.
+#include <utility>
+
 #include "jobs/arrays/vectors.hpp"
 #include "jobs/filters/patch.hpp"
 
 namespace yoke::detail::filters {
 namespace {
 
-constexpr int least_tall_kernel = 7;
+constexpr int least_tall_kernel = 4;
 
 template <class Set, int Height>
 class Block {
@@ -21,14 +23,19 @@ class Block {
   void sum(const float* in, Index pitch, Index step, Taps taps) {
     for (int left = 0; left < taps.columns; left += panel_columns) {
       const int columns = std::min(panel_columns, taps.columns - left);
-      for (int y = 0; y < taps.rows + rows - 1; ++y) {
-        const float* line = in + y * pitch + left * step;
-        if (y >= rows - 1 && y < taps.rows) {
-          add_line<true>(line, step, taps, y, left, columns);
-        } else {
-          add_line<false>(line, step, taps, y, left, columns);
-        }
-      }
+      const float* line = in + left * step;
+      const float* weights = taps.weights + left;
+      const auto add = [&]<int First, int End>() {
+        add_line<First, End>(line, step, weights, taps.columns, columns);
+        line += pitch;
+        weights += taps.columns;
+      };
+      // The first lines are above the lower rows' windows, and the last are below the upper rows'.
+      [&]<int... K>(std::integer_sequence<int, K...> /*edge*/) {
+        (add.template operator()<0, K + 1>(), ...);
+        for (int y = rows - 1; y < taps.rows; ++y) add.template operator()<0, rows>();
+        (add.template operator()<K + 1, rows>(), ...);
+      }(std::make_integer_sequence<int, rows - 1>());
     }
   }
 
@@ -41,17 +48,17 @@ class Block {
   }
 
  private:
-  template <bool ServesAll>
-  void add_line(const float* line, Index step, Taps taps, int y, int left, int columns) {
+  // `weights` are those of the block's first row.
+  template <int First, int End>
+  void add_line(const float* line, Index step, const float* weights, Index kernel_pitch, int columns) {
     for (int x = 0; x < columns; ++x) {
       Floats pixels[vectors];
 #pragma GCC unroll 8
       for (int v = 0; v < vectors; ++v) load(pixels[v], line + x * step + v * Set::lanes);
 #pragma GCC unroll 8
-      for (int r = 0; r < rows; ++r) {
-        if (!ServesAll && (y < r || y - r >= taps.rows)) continue;
+      for (int r = First; r < End; ++r) {
         Floats weight;
-        Set::spread(weight, taps.weights[Index{y - r} * taps.columns + left + x]);
+        Set::spread(weight, weights[x - r * kernel_pitch]);
 #pragma GCC unroll 8
         for (int v = 0; v < vectors; ++v) Set::add_product(sums_[r][v], weight, pixels[v]);
       }
@@ -75,7 +82,7 @@ void correlate_in_blocks(Isa isa, const Patch& in, Taps taps, Index step, Index 
 }
 
 void correlate(Isa isa, const Patch& in, Taps taps, Index channels, Index rows, Index samples, Patch& out) {
-  const bool is_large = taps.rows >= least_tall_kernel && taps.columns > 1;
+  const bool is_large = taps.rows >= least_tall_kernel;
   (is_large ? correlate_in_blocks<4> : correlate_in_blocks<1>)(isa, in, taps, channels, rows, samples, out);
 }
 

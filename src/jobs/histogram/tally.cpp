@@ -1,8 +1,10 @@
 #include "jobs/histogram/tally.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
+#include "jobs/arrays/counting.hpp"
 #include "jobs/arrays/vectors.hpp"
 
 namespace yoke::detail {
@@ -19,15 +21,20 @@ template <class T, int Channels>
 void count_row(LevelSlots<T, Channels> slots, Isa /*isa*/, const T* samples, Index length,
                std::uint32_t* counters) {
   constexpr unsigned levels = slots.levels, copies = copies_for(Channels * levels, Channels);
-  constexpr Index step = 8 * Channels;
+  constexpr Index in_a_word = 8 / sizeof(T), words = Channels == 3 ? 3 : 4, step = words * in_a_word;
   const auto count = [counters](Index place, unsigned level) {
     ++counters[place / Channels % copies * (Channels * levels + padding) + place % Channels * levels + level];
   };
   Index first = 0;
   for (; first + step <= length; first += step) {
     __builtin_prefetch(samples + std::min<Index>(first + 2048, length - 1));
+    std::uint64_t ahead[words];  // see counting.hpp
+    for (Index k = 0; k < words; ++k) load(ahead[k], samples + first + k * in_a_word);
 #pragma GCC unroll 32
-    for (Index k = 0; k < step; ++k) count(k, samples[first + k]);
+    for (Index k = 0; k < step; ++k) {
+      const Index place = std::endian::native == std::endian::little ? k % in_a_word : in_a_word - 1 - k % in_a_word;
+      count(k, static_cast<T>(ahead[k / in_a_word] >> 8 * sizeof(T) * place));
+    }
   }
   for (Index k = 0; first + k < length; ++k) count(k, samples[first + k]);
 }
@@ -43,8 +50,7 @@ void count_row(BinSlots<T> slots, Isa isa, const T* samples, Index length, std::
       for (unsigned k = 0; k < size; ++k) places[k] = (k & last_copy) * pitch + slots(samples[first + k]);
       for (Index k = 0; k < batch && first + 3 * batch <= length; k += 64 / Index{sizeof(T)})
         __builtin_prefetch(samples + first + 2 * batch + k);
-#pragma GCC unroll 8
-      for (unsigned k = 0; k < size; ++k) ++counters[places[k]];
+      count_each(places, size, counters);
     }
   });
 }

@@ -115,6 +115,7 @@ struct VectorScan {
     has_overflowed |= piece.is_exclusive ? scan_lines<true>(piece, first, end, running)
                                          : scan_lines<false>(piece, first, end, running);
     has_overflowed |= scan_one_by_one(rule, piece, end, piece.size, running);
+    if (piece.last != nullptr) *static_cast<T*>(piece.last) = running;
     return has_overflowed;
   }
 };

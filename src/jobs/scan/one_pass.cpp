@@ -27,10 +27,11 @@ class OnePass {
 
   // Returns the threads' busy seconds.
   double run(Cpu& cpu) {
-    const auto work = [this] { error_.guard([this] { take_blocks(); }); };
+    const Index threads = std::min<Index>(cpu.threads(), blocks_ / blocks_for_a_helper);
+    const auto work = [&] { error_.guard([&] { take_blocks(threads <= 1); }); };
     {
       Helpers helpers(cpu, work);
-      helpers.call(std::min<Index>(cpu.threads(), blocks_ / blocks_for_a_helper) - 1);
+      helpers.call(threads - 1);
       work();
     }
     error_.rethrow();
@@ -42,8 +43,9 @@ class OnePass {
     return {block * job_.block(), std::min((block + 1) * job_.block(), job_.in.size)};
   }
 
-  // The next block is claimed before this one is scanned, so that reading it overlaps the writing.
-  void take_blocks() {
+  // The next block is claimed before this one is scanned, so that reading it overlaps the writing. A thread
+  // that is alone has its carry from the block before, and needs no totals.
+  void take_blocks(bool is_alone) {
     const auto bytes = static_cast<std::size_t>(totals_.element_bytes);
     const HostArray carry(1, totals_.element_bytes);
     bool has_carry = job_.first != nullptr;
@@ -51,13 +53,14 @@ class OnePass {
     double seconds = 0;
     for (Index block = next_++, joined = 0; block < blocks_;) {
       const Interval own = part(block);
-      if (block + 1 < blocks_) {
+      if (!is_alone && block + 1 < blocks_) {
         seconds += monitor_.time("scan totals", "items", own.size(), [&] {
           job_.kernels.reduce(job_.in.at(own.first), own.size(), totals_.at(block));
         });
         is_published_[static_cast<std::size_t>(block)] = true;
       }
       for (; joined < block; ++joined, has_carry = true) {
+        if (is_alone) continue;
         const std::atomic<bool>& is_there = is_published_[static_cast<std::size_t>(joined)];
         if (!is_there) wait_until([&] { return is_there || error_; }, 1e-3);
         if (error_) return;
@@ -66,7 +69,7 @@ class OnePass {
       }
       block = next_++;
       const CpuScan piece{job_.piece(own, has_carry ? carry.data : nullptr),
-                          block + 1 < blocks_ ? job_.in.at(part(block).first) : nullptr, job_.bypasses_cache()};
+                          block + 1 < blocks_ ? job_.in.at(part(block).first) : nullptr, job_.bypasses_cache(), is_alone ? carry.data : nullptr};
       seconds += monitor_.time("scan", "items", own.size(), [&] {
         if (job_.kernels.scan(piece)) has_overflowed_ = true;
       });

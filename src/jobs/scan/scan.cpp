@@ -82,11 +82,7 @@ class Scan {
     const auto on_test_device = [&](Chunk chunk, auto in, auto out, auto /*scratch*/, Slice<ScanState> state) {
       ScanPiece piece = piece_of(chunk, in, out);
       if (carries == nullptr && chunk.first > 0) piece.carry = state.data + 1;
-      const HostArray total(1, job.in.element_bytes);
-      job.kernels.reduce(piece.in, piece.size, total.data);
-      if (piece.carry != nullptr) job.kernels.join(piece.carry, total.data, total.data);
-      if (job.kernels.scan({piece})) has_overflowed_ = true;
-      if (carries == nullptr) std::memcpy(state.data + 1, total.data, static_cast<std::size_t>(total.bytes()));
+      if (job.kernels.scan({piece, nullptr, false, carries == nullptr ? state.data + 1 : nullptr})) has_overflowed_ = true;
     };
     const ScanShape shape(job.in.element_bytes);
     return share(context, {.name = "scan", .items = job.in.size, .grain = block},

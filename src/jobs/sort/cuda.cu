@@ -85,14 +85,14 @@ class RadixSort {
 
   void call(void* memory, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values) const {
     constexpr int bits = 8 * sizeof(Key);
-    check(cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, piece_.size, 0, bits, piece_.stream), "sort");
+    check(cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, count(), 0, bits, piece_.stream), "sort");
   }
 
   void sort_directly() const {
     std::size_t bytes = scratch_after(0);
     check(cub::DeviceRadixSort::SortPairs(
               scratch(0), bytes, static_cast<const Key*>(piece_.keys), static_cast<Key*>(piece_.sorted_keys),
-              static_cast<const Value*>(piece_.values), static_cast<Value*>(piece_.sorted_values), piece_.size, 0,
+              static_cast<const Value*>(piece_.values), static_cast<Value*>(piece_.sorted_values), count(), 0,
               8 * sizeof(Key), piece_.stream),
           "sort");
   }
@@ -112,17 +112,17 @@ class RadixSort {
   }
 
   void move_nans_back() const {
-    auto* count = static_cast<Index*>(piece_.scratch);
-    count_negative_nans<<<1, 1, 0, piece_.stream>>>(static_cast<Word*>(piece_.sorted_keys), piece_.size, count);
-    rotate(static_cast<Word*>(piece_.sorted_keys), static_cast<Word*>(scratch(0)), count);
+    auto* nans = static_cast<Index*>(piece_.scratch);
+    count_negative_nans<<<1, 1, 0, piece_.stream>>>(static_cast<Word*>(piece_.sorted_keys), piece_.size, nans);
+    rotate(static_cast<Word*>(piece_.sorted_keys), static_cast<Word*>(scratch(0)), nans);
     if constexpr (has_values)
-      rotate(static_cast<Value*>(piece_.sorted_values), static_cast<Value*>(scratch(key_bytes_)), count);
+      rotate(static_cast<Value*>(piece_.sorted_values), static_cast<Value*>(scratch(key_bytes_)), nans);
   }
 
   template <class T>
-  void rotate(T* elements, T* spare, const Index* count) const {
-    move_on<<<blocks(), threads, 0, piece_.stream>>>(elements, spare, piece_.size, count, true);
-    move_on<<<blocks(), threads, 0, piece_.stream>>>(spare, elements, piece_.size, count, false);
+  void rotate(T* elements, T* spare, const Index* shift) const {
+    move_on<<<blocks(), threads, 0, piece_.stream>>>(elements, spare, piece_.size, shift, true);
+    move_on<<<blocks(), threads, 0, piece_.stream>>>(spare, elements, piece_.size, shift, false);
   }
 
   void flip_keys(const void* from, Word bits) const {
@@ -137,6 +137,7 @@ class RadixSort {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, piece_.stream), "copy");
   }
 
+  std::uint32_t count() const { return static_cast<std::uint32_t>(piece_.size); }
   unsigned blocks() const { return blocks_for(piece_.size); }
 
   const GpuSort piece_;

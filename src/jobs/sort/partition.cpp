@@ -7,6 +7,7 @@
 #include <random>
 
 #include "jobs/arrays/choice.hpp"
+#include "jobs/arrays/counting.hpp"
 #include "jobs/arrays/operands.hpp"
 #include "jobs/arrays/vectors.hpp"
 #include "runtime/share/manner.hpp"
@@ -76,14 +77,18 @@ class Scatter {
   void gather(const char* elements, const Bin* bins, Index size) {
     char** ends = ends_.data();
     auto* lines = static_cast<char*>(lines_.data);
-    for (Index k = 0; k < size; ++k) {
-      const Index bin = bins[k];
-      char* end = ends[bin];
-      ends[bin] = end + Bytes;
-      std::memcpy(lines + bin * line_bytes + offset(end), elements + k * Bytes, Bytes);
-      if (offset(end) == line_bytes - Bytes) [[unlikely]]
-        flush(bin, end + Bytes, line_bytes);
-    }
+    in_groups<8>(size, [&]<int Count>(Index first, std::integral_constant<int, Count> /*count*/) {
+      Index own[Count];
+      char* places[Count];
+      for (int k = 0; k < Count; ++k) own[k] = bins[first + k];
+      for (int k = 0; k < Count; ++k) places[k] = std::exchange(ends[own[k]], ends[own[k]] + Bytes);
+#pragma GCC unroll 8
+      for (int k = 0; k < Count; ++k) {
+        std::memcpy(lines + own[k] * line_bytes + offset(places[k]), elements + (first + k) * Bytes, Bytes);
+        if (offset(places[k]) == line_bytes - Bytes) [[unlikely]]
+          flush(own[k], places[k] + Bytes, line_bytes);
+      }
+    });
   }
 
   void gather_run(const char* from, Bin bin, Index bytes) {
@@ -139,7 +144,7 @@ class Partition {
         if (is_one_run(bins, size)) {
           counts[*bins] += size;
         } else {
-          for (Index k = 0; k < size; ++k) ++counts[bins[k]];
+          count_each(bins, size, counts);
         }
       });
     });

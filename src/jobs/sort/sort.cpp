@@ -67,6 +67,7 @@ class Sort {
   Index spare_key_bytes() const { return arrays_.sorted_keys.element_bytes > 0 ? 0 : arrays_.keys.bytes(); }
 
   bool fits_a_gpu(const Context& context) const {
+    if (size_ > GpuSort::most_size) return false;
     const auto& [keys, sorted_keys, values, sorted_values] = arrays_;
     const Location home = home_of({keys, sorted_keys, values, sorted_values});
     Index bytes = scratch_bytes(size_) + spare_key_bytes();
@@ -100,6 +101,7 @@ class Sort {
   }
 
   void sort_on_accelerator(const GpuSort& piece) const {
+    if (piece.size > GpuSort::most_size) throw DeviceError("sort: a bin has too many keys for a GPU");
     if (!is_on_test_device_) return kernels_.launch(piece);
     const auto move = [&](void* to, const void* from, Index bytes) {
       if (to != from) Copy{to, from, piece.size * bytes}.run();

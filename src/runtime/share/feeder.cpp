@@ -37,9 +37,12 @@ void Feeder::run(bool as_relief) {
     const std::chrono::duration<double> until_due = tended_.load() + relief_time - Clock::now();
     const bool is_tended = as_relief && until_due.count() > 0;
     if (!is_tended) try_to_tend();
-    if (const std::size_t landed = landed_; std::exchange(seen, landed) != landed) waiting = {};
-    if (ended.wait_for(is_tended ? until_due : nap_after(waiting.seconds())) == std::future_status::ready)
-      return;
+    const std::size_t landed = landed_;
+    const bool has_moved = std::exchange(seen, landed) != landed;
+    if (has_moved) waiting = {};
+    // Staging the next chunks has taken a while, so more may have landed.
+    const auto nap = has_moved ? std::chrono::duration<double>() : nap_after(waiting.seconds());
+    if (ended.wait_for(is_tended ? until_due : nap) == std::future_status::ready) return;
   }
 }
 

@@ -11,6 +11,7 @@
 namespace yoke::detail::scan_on_gpu {
 
 inline constexpr unsigned all_lanes = 0xffffffff;
+inline constexpr Index prefetched_bytes = Index{4} << 20;
 inline constexpr int warps = ScanShape::threads / 32;
 
 template <class T>
@@ -168,6 +169,13 @@ __global__ void __launch_bounds__(ScanShape::threads, sizeof(T) <= 8 ? 4 : 1)
   __shared__ unsigned ticket;
   __shared__ __align__(64) unsigned char shared[(warps + 1) * sizeof(T)];  // the prefix, and the warps' totals
   if (threadIdx.x == 0) ticket = atomicAdd(static_cast<unsigned*>(piece.scratch), 1U);
+  // A tile that is in the L2 cache by its turn publishes its total soon, and holds up no later one.
+  constexpr int tile_bytes = ScanShape(sizeof(T)).tile() * sizeof(T);
+  const Index ahead = Index{blockIdx.x} * tile_bytes + prefetched_bytes;
+  for (int byte = static_cast<int>(threadIdx.x) * 128; byte < tile_bytes; byte += ScanShape::threads * 128) {
+    if (ahead + byte < piece.size * Index{sizeof(T)})
+      asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(piece.in) + ahead + byte));
+  }
   __syncthreads();
   const auto addresses = reinterpret_cast<std::uintptr_t>(piece.in) | reinterpret_cast<std::uintptr_t>(piece.out);
   if (addresses % 16 == 0 && ticket + 1 < gridDim.x) {

@@ -38,6 +38,7 @@ struct GpuScan : ScanPiece {
 struct CpuScan : ScanPiece {
   const void* ahead = nullptr;  ///< As many elements, which will be read next.
   bool bypasses_cache = false;
+  void* last = nullptr;  ///< For the carry of the next piece. It may be this one's.
 };
 
 /// A GPU's block takes `rows` packs of `pack` elements in each thread.
@@ -99,7 +100,9 @@ ScanKernels scalar_scan_kernels(std::string name, const Rule& rule) {
             T running =
                 has_carry ? *static_cast<const T*>(piece.carry) : rule.enter(*static_cast<const T*>(piece.in));
             if (!has_carry) *static_cast<T*>(piece.out) = rule.leave(running);
-            return scan_one_by_one(rule, piece, has_carry ? 0 : 1, piece.size, running);
+            const bool has_overflowed = scan_one_by_one(rule, piece, has_carry ? 0 : 1, piece.size, running);
+            if (piece.last != nullptr) *static_cast<T*>(piece.last) = running;
+            return has_overflowed;
           }};
 }
 

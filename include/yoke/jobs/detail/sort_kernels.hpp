@@ -29,6 +29,8 @@ struct Binning {
 
 /// An output may be its input.
 struct GpuSort {
+  static constexpr Index most_size = 0xffffffff;  ///< CUB is quicker with offsets of 32 bits.
+
   const void* keys;
   void* sorted_keys;
   const void* values;   ///< Null for the indices.
