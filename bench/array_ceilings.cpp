@@ -17,7 +17,8 @@ constexpr Index gibibyte = Index{1} << 30;
 using Make = std::unique_ptr<Workload> (*)(const Setup&);
 
 std::vector<char> random_bytes(const Context& context) {
-  return made_values(context, gibibyte, [](Index /*k*/, std::uint64_t bits) { return static_cast<char>(bits); });
+  return made_values(context, gibibyte,
+                     [](Index /*k*/, std::uint64_t bits) { return static_cast<char>(bits); });
 }
 
 // Each thread has one large part, so that memcpy may write around the cache.
@@ -25,7 +26,8 @@ void copy_on_threads(int threads, const char* from, char* to) {
   const Index part = detail::divide_up(gibibyte, threads);
   std::vector<std::jthread> copiers;
   for (Index first = 0; first < gibibyte; first += part)
-    copiers.emplace_back([=] { std::memcpy(to + first, from + first, std::size_t(std::min(part, gibibyte - first))); });
+    copiers.emplace_back(
+        [=] { std::memcpy(to + first, from + first, std::size_t(std::min(part, gibibyte - first))); });
 }
 
 void race(const std::string& title, Make make, const Setup& setup, const std::string& name,
@@ -54,10 +56,11 @@ void gpu_against_transfers(const Context& gpu) {
   std::vector<char> from = random_bytes(gpu), to(from.size());
   const Buffer<char> there(gpu, gibibyte, Location::gpu());
   const auto one = [&](const char* title, Make make, Index side, Index up, Index down) {
-    race(fmt::format("{} from pageable memory", title), make, {gpu, side, side, Memory::pageable}, "transfers", [&] {
-      copy<char>(gpu, {from.data(), up}, {there.data(), up, there.location()});
-      copy<char>(gpu, {there.data(), down, there.location()}, {to.data(), down});
-    });
+    race(fmt::format("{} from pageable memory", title), make, {gpu, side, side, Memory::pageable},
+         "transfers", [&] {
+           copy<char>(gpu, {from.data(), up}, {there.data(), up, there.location()});
+           copy<char>(gpu, {there.data(), down, there.location()}, {to.data(), down});
+         });
   };
   one("scan", running_sums, 16384, gibibyte, gibibyte);
   one("sort", random_sort, 16384, gibibyte, gibibyte);
@@ -68,7 +71,8 @@ void gpu_against_transfers(const Context& gpu) {
 
 // The ceiling is a hybrid run with the same traffic, and nothing to compute.
 void hybrid_against_memory(const Context& both) {
-  const Buffer<std::uint64_t> from(both, gibibyte / 8, Location::host()), to(both, gibibyte / 8, Location::host());
+  const Buffer<std::uint64_t> from(both, gibibyte / 8, Location::host()),
+      to(both, gibibyte / 8, Location::host());
   copy<char>(both, random_bytes(both), {reinterpret_cast<char*>(from.data()), gibibyte});
   const Work work{.items = from.size(), .grain = 8192};
   std::atomic<std::uint64_t> sum = 0;

@@ -38,7 +38,8 @@ __global__ void direct_bilateral(const std::uint8_t* __restrict__ in, std::uint8
   float sum = 0, total = 0;
   const auto add = [&](int i, int j, float sample) {
     const float apart = sample - centre;
-    const float weight = expf(fmaf(apart * apart, range_scale, static_cast<float>(i * i + j * j) * space_scale));
+    const float weight =
+        expf(fmaf(apart * apart, range_scale, static_cast<float>(i * i + j * j) * space_scale));
     sum = fmaf(weight, sample, sum);
     total += weight;
   };
@@ -57,7 +58,8 @@ class Races {
  public:
   template <class T>
   void scans(const std::string& type) {
-    Placed<T> in = input([](Index k, std::uint64_t bits) { return static_cast<T>(Index(bits % 3) - 1 - (k % 64 == 0)); });
+    Placed<T> in = input(
+        [](Index k, std::uint64_t bits) { return static_cast<T>(Index(bits % 3) - 1 - (k % 64 == 0)); });
     Placed<T> ours = like(in), theirs = like(in);
     const int size = static_cast<int>(in.view().size);
     for (const ScanOp op : {ScanOp::sum, ScanOp::min}) {
@@ -66,7 +68,8 @@ class Races {
            [&](void* room, std::size_t& bytes) {
              return op == ScanOp::sum
                         ? cub::DeviceScan::InclusiveSum(room, bytes, in.view().data, theirs.view().data, size)
-                        : cub::DeviceScan::InclusiveScan(room, bytes, in.view().data, theirs.view().data, Minimum(), size);
+                        : cub::DeviceScan::InclusiveScan(room, bytes, in.view().data, theirs.view().data,
+                                                         Minimum(), size);
            });
       require_same(ours, theirs);
     }
@@ -74,22 +77,26 @@ class Races {
 
   template <class T>
   void sorts(const std::string& type) {
-    Placed<T> keys = input([](Index, std::uint64_t bits) { return static_cast<T>(static_cast<Index>(bits)); });
+    Placed<T> keys =
+        input([](Index, std::uint64_t bits) { return static_cast<T>(static_cast<Index>(bits)); });
     Placed<T> ours = like(keys), theirs = like(keys);
     const int size = static_cast<int>(keys.view().size);
-    race("sort, " + type, [&] { yoke::sort(context_, keys.view(), ours.view()); },
-         [&](void* room, std::size_t& bytes) {
-           return cub::DeviceRadixSort::SortKeys(room, bytes, keys.view().data, theirs.view().data, size);
-         });
+    race(
+        "sort, " + type, [&] { yoke::sort(context_, keys.view(), ours.view()); },
+        [&](void* room, std::size_t& bytes) {
+          return cub::DeviceRadixSort::SortKeys(room, bytes, keys.view().data, theirs.view().data, size);
+        });
     require_same(ours, theirs);
     if constexpr (std::is_same_v<T, int>) {
       Placed<int> values = input([](Index k, std::uint64_t) { return static_cast<int>(k); });
       Placed<int> our_values = like(values), their_values = like(values);
-      race("sort, pairs of int32", [&] { sort_pairs(context_, keys.view(), values.view(), ours.view(), our_values.view()); },
-           [&](void* room, std::size_t& bytes) {
-             return cub::DeviceRadixSort::SortPairs(room, bytes, keys.view().data, theirs.view().data,
-                                                    values.view().data, their_values.view().data, size);
-           });
+      race(
+          "sort, pairs of int32",
+          [&] { sort_pairs(context_, keys.view(), values.view(), ours.view(), our_values.view()); },
+          [&](void* room, std::size_t& bytes) {
+            return cub::DeviceRadixSort::SortPairs(room, bytes, keys.view().data, theirs.view().data,
+                                                   values.view().data, their_values.view().data, size);
+          });
       require_same(our_values, their_values);
     }
   }
@@ -115,29 +122,34 @@ class Races {
         }
       };
       race("histogram, " + type + (is_hot ? ", one hot bin" : ""), ours, [&](void* room, std::size_t& bytes) {
-        return cub::DeviceHistogram::HistogramEven(room, bytes, all.data, theirs.view().data, bins + 1, Level{0},
-                                                   Level{bins}, static_cast<int>(all.size));
+        return cub::DeviceHistogram::HistogramEven(room, bytes, all.data, theirs.view().data, bins + 1,
+                                                   Level{0}, Level{bins}, static_cast<int>(all.size));
       });
       theirs.pull(context_);
-      require(std::ranges::equal(theirs.host(), counts.empty() ? levels.elements() : std::span(counts)), "a check");
+      require(std::ranges::equal(theirs.host(), counts.empty() ? levels.elements() : std::span(counts)),
+              "a check");
     }
   }
 
   void filter(int side) {
-    Placed<std::uint8_t> in(setup_, made_values(context_, Index{side} * side,
-                                                [](Index, std::uint64_t bits) { return static_cast<std::uint8_t>(bits); }));
+    Placed<std::uint8_t> in(setup_, made_values(context_, Index{side} * side, [](Index, std::uint64_t bits) {
+                              return static_cast<std::uint8_t>(bits);
+                            }));
     Placed<std::uint8_t> ours = like(in), theirs = like(in);
     const auto image = [&](auto& all) { return ImageView(all.view().data, side, side, 1, Location::gpu()); };
     const unsigned across = (side + 31) / 32, down = (side + 7) / 8;
-    pair_up("bilateral, side " + std::to_string(side), [&] { bilateral(context_, image(in), image(ours), {3, 25, 7}); },
-            "direct", [&] {
-              direct_bilateral<<<dim3(across, down), dim3(32, 8)>>>(in.view().data, theirs.view().data, side, 7,
-                                                                    -1.0F / (2 * 3 * 3), -1.0F / (2 * 25 * 25));
-              require(cudaDeviceSynchronize() == cudaSuccess, "a kernel");
-            });
+    pair_up(
+        "bilateral, side " + std::to_string(side),
+        [&] { bilateral(context_, image(in), image(ours), {3, 25, 7}); }, "direct",
+        [&] {
+          direct_bilateral<<<dim3(across, down), dim3(32, 8)>>>(in.view().data, theirs.view().data, side, 7,
+                                                                -1.0F / (2 * 3 * 3), -1.0F / (2 * 25 * 25));
+          require(cudaDeviceSynchronize() == cudaSuccess, "a kernel");
+        });
     ours.pull(context_);
     theirs.pull(context_);
-    require(std::ranges::equal(ours.host(), theirs.host(), [](int a, int b) { return std::abs(a - b) <= 1; }), "a check");
+    require(std::ranges::equal(ours.host(), theirs.host(), [](int a, int b) { return std::abs(a - b) <= 1; }),
+            "a check");
   }
 
  private:
@@ -159,8 +171,9 @@ class Races {
     std::size_t bytes = 0;
     require(call(nullptr, bytes) == cudaSuccess, "CUB");
     const Buffer<char> room(context_, static_cast<Index>(bytes), Location::gpu());
-    pair_up(title, ours, "CUB",
-            [&] { require(call(room.data(), bytes) == cudaSuccess && cudaDeviceSynchronize() == cudaSuccess, "CUB"); });
+    pair_up(title, ours, "CUB", [&] {
+      require(call(room.data(), bytes) == cudaSuccess && cudaDeviceSynchronize() == cudaSuccess, "CUB");
+    });
   }
 
   const Context context_{{.device = Device::gpu}};

@@ -18,7 +18,8 @@ inline void pair_up(const std::string& title, const std::function<void()>& ours,
     other.add(theirs);
   }
   const auto show = [](const std::string& who, const Timing& timing) {
-    std::printf("%s %.3f ms (%.3f to %.3f), ", who.c_str(), 1e3 * timing.median(), 1e3 * timing.least(), 1e3 * timing.most());
+    std::printf("%s %.3f ms (%.3f to %.3f), ", who.c_str(), 1e3 * timing.median(), 1e3 * timing.least(),
+                1e3 * timing.most());
   };
   show(title + ": yoke", own);
   show(name, other);

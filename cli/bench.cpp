@@ -54,24 +54,24 @@ constexpr std::array jobs{Job{"levenshtein", bench::levenshtein, 16384},
                           Job{"share-even", bench::even_orbits, 8192, Kind::shared},
                           Job{"share-rising", bench::rising_orbits, 8192, Kind::shared},
                           Job{"share-patchy", bench::patchy_orbits, 8192, Kind::shared},
-Job{"scan", bench::running_sums, 4096, Kind::shared},
-Job{"scan-min", bench::running_minima, 4096, Kind::shared},
-Job{"scan-tree", bench::tree_minima, 4096, Kind::baseline},
-Job{"sort", bench::random_sort, 2048, Kind::shared},
-Job{"sort-equal", bench::equal_sort, 2048, Kind::shared},
-Job{"sort-sorted", bench::sorted_sort, 2048, Kind::shared},
-Job{"sort-skewed", bench::skewed_sort, 2048, Kind::shared},
-Job{"sort-doubles", bench::double_sort, 2048, Kind::shared},
-Job{"sort-indices", bench::index_sort, 2048, Kind::shared},
-Job{"histogram", bench::random_histogram, 8192, Kind::shared},
-Job{"histogram-hot", bench::hot_histogram, 8192, Kind::shared},
-Job{"histogram-16", bench::deep_histogram, 8192, Kind::shared},
-Job{"histogram-bins", bench::binned_histogram, 8192, Kind::shared},
-Job{"convolve", bench::float_convolution, 3600, Kind::shared},
-Job{"convolve-8", bench::byte_convolution, 3600, Kind::shared},
-Job{"convolve-blur", bench::separable_convolution, 3600, Kind::shared},
-Job{"bilateral", bench::grey_bilateral, 3600, Kind::shared},
-Job{"bilateral-colour", bench::colour_bilateral, 3600, Kind::shared}};
+                          Job{"scan", bench::running_sums, 4096, Kind::shared},
+                          Job{"scan-min", bench::running_minima, 4096, Kind::shared},
+                          Job{"scan-tree", bench::tree_minima, 4096, Kind::baseline},
+                          Job{"sort", bench::random_sort, 2048, Kind::shared},
+                          Job{"sort-equal", bench::equal_sort, 2048, Kind::shared},
+                          Job{"sort-sorted", bench::sorted_sort, 2048, Kind::shared},
+                          Job{"sort-skewed", bench::skewed_sort, 2048, Kind::shared},
+                          Job{"sort-doubles", bench::double_sort, 2048, Kind::shared},
+                          Job{"sort-indices", bench::index_sort, 2048, Kind::shared},
+                          Job{"histogram", bench::random_histogram, 8192, Kind::shared},
+                          Job{"histogram-hot", bench::hot_histogram, 8192, Kind::shared},
+                          Job{"histogram-16", bench::deep_histogram, 8192, Kind::shared},
+                          Job{"histogram-bins", bench::binned_histogram, 8192, Kind::shared},
+                          Job{"convolve", bench::float_convolution, 3600, Kind::shared},
+                          Job{"convolve-8", bench::byte_convolution, 3600, Kind::shared},
+                          Job{"convolve-blur", bench::separable_convolution, 3600, Kind::shared},
+                          Job{"bilateral", bench::grey_bilateral, 3600, Kind::shared},
+                          Job{"bilateral-colour", bench::colour_bilateral, 3600, Kind::shared}};
 
 constexpr Index most_side = Index{1} << 23;  // 32-bit cells hold every workload's values up to here
 constexpr Index default_batch_cells = Index{1} << 28;
@@ -195,9 +195,8 @@ class Bench final : public Command {
                    bench::Workload& workload) const {
     const Index cells = workload.cell_count().value_or(setup.rows * setup.columns);
     const bool small = cells <= workload.most_plain_cells();
-    if (const auto answer = small
-                                ? std::nullopt
-                                : workload.other_answer(setup.context.with_schedule(Schedule::strips))) {
+    if (const auto answer =
+            small ? std::nullopt : workload.other_answer(setup.context.with_schedule(Schedule::strips))) {
       return *answer;
     }
     bench::Timing plain;

@@ -15,13 +15,16 @@ class Bilateral final : public Command {
     files_.declare(arguments);
     arguments.count("--radius", options_.radius, "Of the square window; twice --sigma-space by default");
     arguments.real("--sigma-space", sigma_space_, "In pixels; 3 by default");
-    arguments.real("--sigma-range", options_.sigma_range, "In the image's own levels; a tenth of white by default");
+    arguments.real("--sigma-range", options_.sigma_range,
+                   "In the image's own levels; a tenth of white by default");
   }
 
   void run(const Session& session) override {
     options_.sigma_space = sigma_space_.value_or(options_.sigma_space);
     const Context quiet = session.context.on(Device::cpu).unobserved();
-    as_usage([&] { return bilateral(quiet, ImageView<const float>(), ImageView<float>(), options_); });  // its checks
+    as_usage([&] {
+      return bilateral(quiet, ImageView<const float>(), ImageView<float>(), options_);
+    });  // its checks
     files_.check_usage(session);
     files_.run(session, [&](auto image, auto output, double white) {
       options_.sigma_range = options_.sigma_range.value_or(white / 10);

@@ -84,7 +84,11 @@ void Arguments::real(const std::string& name, std::optional<double>& value, cons
 }
 
 void Arguments::two_reals(const std::string& name, std::vector<double>& values, const std::string& help) {
-  app_.add_option(name, values, help)->expected(2)->allow_extra_args(false)->check(why_not_finite)->type_name("X");
+  app_.add_option(name, values, help)
+      ->expected(2)
+      ->allow_extra_args(false)
+      ->check(why_not_finite)
+      ->type_name("X");
 }
 
 void Arguments::one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,

@@ -26,14 +26,18 @@ class Convolve final : public Command {
 
   void run(const Session& session) override {
     if (sigma_ && kernel_ != "blur") throw UsageError("--sigma needs --kernel blur");
-    if (kernel_ == "-" && files_.input() == "-") throw UsageError("only one of IN and the kernel can be standard input");
+    if (kernel_ == "-" && files_.input() == "-")
+      throw UsageError("only one of IN and the kernel can be standard input");
     files_.check_usage(session);
     const Matrix<float> kernel = find_kernel();
     const auto apply = [&](const Context& context, auto image, auto output) {
       return blaming(kernel_, [&] { return convolve(context, image, output, kernel).report; });
     };
-    apply(session.context.on(Device::cpu).unobserved(), ImageView<const float>(), ImageView<float>());  // its checks
-    files_.run(session, [&](auto image, auto output, double /*white*/) { return apply(session.context, image, output); });
+    apply(session.context.on(Device::cpu).unobserved(), ImageView<const float>(),
+          ImageView<float>());  // its checks
+    files_.run(session, [&](auto image, auto output, double /*white*/) {
+      return apply(session.context, image, output);
+    });
   }
 
  private:
@@ -42,7 +46,8 @@ class Convolve final : public Command {
     if (kernel_ == "emboss") return emboss_kernel();
     if (kernel_ == "blur") return as_usage([&] { return blur_kernel(sigma_.value_or(1)); });
     if (kernel_ != "-" && ::access(kernel_.c_str(), F_OK) != 0)
-      throw FileError(kernel_, "is neither a file nor the name of a kernel; the names are blur, sharpen and emboss");
+      throw FileError(kernel_,
+                      "is neither a file nor the name of a kernel; the names are blur, sharpen and emboss");
     return std::visit([&](const auto& table) { return weights_of(table); }, io::read_numbers(kernel_));
   }
 
@@ -54,7 +59,8 @@ class Convolve final : public Command {
     if (normalises_ && std::abs(sum) <= 1e-12 * std::accumulate(all.begin(), all.end(), 0.0, add_size))
       throw FileError(input_name(kernel_), "cannot be normalised: its weights sum to 0, or are infinite");
     Matrix<float> kernel(table.rows(), table.columns());
-    std::ranges::transform(all, kernel.data(), [sum](T weight) { return static_cast<float>(static_cast<double>(weight) / sum); });
+    std::ranges::transform(all, kernel.data(),
+                           [sum](T weight) { return static_cast<float>(static_cast<double>(weight) / sum); });
     return kernel;
   }
 

@@ -11,7 +11,8 @@ class FilterFiles {
  public:
   void declare(Arguments& arguments) {
     arguments.required("IN", input_, "A PNG, JPEG or PNM image, or a .npy array; - is standard input");
-    arguments.required("OUT", output_, "A .png, .pgm, .ppm, .pnm or .npy file; - is a PNM on standard output");
+    arguments.required("OUT", output_,
+                       "A .png, .pgm, .ppm, .pnm or .npy file; - is a PNM on standard output");
     arguments.flag("--float", wants_floats_, "Write floats to a .npy file, neither rounded nor clamped");
   }
 
@@ -42,7 +43,8 @@ class FilterFiles {
     const int channels = std::min(from.channels, to.channels);
     const From* in = from.samples.data();
     To* out = to.samples.data();
-    for (Index pixel = from.height() * from.width(); pixel > 0; --pixel, in += from.channels, out += to.channels)
+    for (Index pixel = from.height() * from.width(); pixel > 0;
+         --pixel, in += from.channels, out += to.channels)
       std::copy_n(in, channels, out);
   }
 
@@ -57,7 +59,8 @@ class FilterFiles {
   void filter_image(const Session& session, Image<T> image, const auto& apply) const {
     const bool has_alpha = image.channels % 2 == 0;
     Image<T> filtered(image.height(), image.width(), image.channels - (has_alpha ? 1 : 0));
-    const Report report = has_alpha ? apply(first_channels<T>(image, filtered.channels), filtered) : apply(image, filtered);
+    const Report report =
+        has_alpha ? apply(first_channels<T>(image, filtered.channels), filtered) : apply(image, filtered);
     if (has_alpha) copy_channels(filtered, image);
     io::write_image<T>(output_, has_alpha ? image : filtered);
     if (session.json)

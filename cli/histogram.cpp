@@ -22,9 +22,12 @@ class HistogramCommand final : public Command {
   }
 
   void declare(Arguments& arguments) override {
-    arguments.required("IN", input_, "A PNG, JPEG or PNM image, or numbers as text or .npy; - is standard input");
-    arguments.count("--bins", bins_, "10 by default for numbers, and for an image one a level", 1, Index{1} << 24);
-    arguments.two_reals("--range", range_, "For numbers, the outer edges; by default the least and the greatest");
+    arguments.required("IN", input_,
+                       "A PNG, JPEG or PNM image, or numbers as text or .npy; - is standard input");
+    arguments.count("--bins", bins_, "10 by default for numbers, and for an image one a level", 1,
+                    Index{1} << 24);
+    arguments.two_reals("--range", range_,
+                        "For numbers, the outer edges; by default the least and the greatest");
     arguments.count("--column", column_, "Of a table, only this column of numbers, counted from 1", 1);
   }
 
@@ -33,29 +36,35 @@ class HistogramCommand final : public Command {
     session.require_device();
     auto data = io::read_image_or_numbers(input_);
     if (const auto* image = std::get_if<io::AnyImage>(&data)) {
-      if (!range_.empty() || column_) throw UsageError("--range and --column are for numbers, and IN is an image");
+      if (!range_.empty() || column_)
+        throw UsageError("--range and --column are for numbers, and IN is an image");
       const auto* bytes = std::get_if<Image<std::uint8_t>>(image);
-      return show(session, bytes != nullptr ? count_levels(session.context, *bytes)
-                                            : count_levels(session.context, std::get<Image<std::uint16_t>>(*image)));
+      return show(session, bytes != nullptr
+                               ? count_levels(session.context, *bytes)
+                               : count_levels(session.context, std::get<Image<std::uint16_t>>(*image)));
     }
     auto& table = std::get<io::TypedTable>(data);
     if (column_) table = one_column(table, *column_, input_);
     HistogramOptions options;
     options.bins = bins_.value_or(options.bins);
     if (!range_.empty()) options = {options.bins, range_[0], range_[1]};
-    const auto count = [&](const auto& values) { return histogram(session.context, values.elements(), options); };
+    const auto count = [&](const auto& values) {
+      return histogram(session.context, values.elements(), options);
+    };
     show(session, blaming(input_, [&] { return std::visit(count, table); }));
   }
 
  private:
   void show(const Session& session, const LevelCounts& result) const {
     const Index levels = result.counts.columns(), bins = bins_.value_or(levels);
-    if (bins > levels) throw UsageError(fmt::format("--bins is {}, but the image has {} levels", bins, levels));
+    if (bins > levels)
+      throw UsageError(fmt::format("--bins is {}, but the image has {} levels", bins, levels));
     const std::vector<std::string_view> names = channel_names(result.counts.rows());
     std::vector counts(names.size(), std::vector<Index>(static_cast<std::size_t>(bins)));
     for (std::size_t channel = 0; channel < names.size(); ++channel) {
       for (Index level = 0; level < levels; ++level)
-        counts[channel][static_cast<std::size_t>(level * bins / levels)] += result.counts(static_cast<Index>(channel), level);
+        counts[channel][static_cast<std::size_t>(level * bins / levels)] +=
+            result.counts(static_cast<Index>(channel), level);
       if (session.json) print_json({{"channel", names[channel]}, {"counts", counts[channel]}});
     }
     if (!session.json) print(fmt::format("level\t{}\n", fmt::join(names, "\t")));

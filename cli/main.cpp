@@ -3,8 +3,10 @@
 int main(int count, char** words) {
   namespace cli = yoke::cli;
   std::vector<std::unique_ptr<cli::Command>> commands;
-  for (const auto make : {cli::distance_command, cli::align_command, cli::dtw_command, cli::dither_command,
-                          cli::path_command, cli::scan_command, cli::sort_command, cli::histogram_command, cli::convolve_command, cli::bilateral_command, cli::devices_command, cli::tune_command, cli::bench_command}) {
+  for (const auto make :
+       {cli::distance_command, cli::align_command, cli::dtw_command, cli::dither_command, cli::path_command,
+        cli::scan_command, cli::sort_command, cli::histogram_command, cli::convolve_command,
+        cli::bilateral_command, cli::devices_command, cli::tune_command, cli::bench_command}) {
     commands.push_back(make());
   }
   return cli::run_program(count, words, commands);

@@ -1,4 +1,5 @@
-// The list of numbers that `scan`, `sort` and `histogram` take from a table, and the list that two of them give.
+// The list of numbers that `scan`, `sort` and `histogram` take from a table, and the list that two of them
+// give.
 #pragma once
 
 #include "command.hpp"

@@ -8,7 +8,8 @@ namespace {
 class Sort final : public Command {
  public:
   Help help() const override {
-    return {"sort", "Sort a list of numbers, with any NaNs last", "yoke sort examples/costs.csv --column 1 --descending"};
+    return {"sort", "Sort a list of numbers, with any NaNs last",
+            "yoke sort examples/costs.csv --column 1 --descending"};
   }
 
   void declare(Arguments& arguments) override {
@@ -27,10 +28,12 @@ class Sort final : public Command {
   void sort_list(const Session& session, const Matrix<T>& keys) const {
     if (wants_indices_) {
       Matrix<Index> indices(keys.rows(), keys.columns());
-      return list_.write(session, indices, argsort(session.context, keys.elements(), indices.elements(), options_).report);
+      return list_.write(session, indices,
+                         argsort(session.context, keys.elements(), indices.elements(), options_).report);
     }
     Matrix<T> sorted(keys.rows(), keys.columns());
-    list_.write(session, sorted, yoke::sort(session.context, keys.elements(), sorted.elements(), options_).report);
+    list_.write(session, sorted,
+                yoke::sort(session.context, keys.elements(), sorted.elements(), options_).report);
   }
 
   NumberList list_;

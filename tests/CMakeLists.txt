@@ -42,9 +42,11 @@ else()
   yoke_recurrence_sources(table/edges_test.cpp table/narrow_test.cpp) # these instantiate every GPU kernel
 endif()
 set(others
+  cli/arrays_test.cpp
   cli/cli_test.cpp
   cli/dither_test.cpp
   cli/dtw_test.cpp
+  cli/filters_test.cpp
   cli/runtime_options_test.cpp
   cli/sequences_test.cpp
   jobs/align_test.cpp

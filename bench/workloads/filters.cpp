@@ -1,5 +1,5 @@
-// A plain loop rounds otherwise than the filters do, so it cannot give their checksum. That comes from a run on
-// the CPU, whose pixels are first held to the definition at the corners and at thousands of random places.
+// A plain loop rounds otherwise than the filters do, so it cannot give their checksum. That comes from a run
+// on the CPU, whose pixels are first held to the definition at the corners and at thousands of random places.
 #include "yoke/jobs/filters.hpp"
 
 #include "workloads/arrays.hpp"
@@ -51,8 +51,9 @@ class Filtering final : public Workload {
       const Index y = k < 4 ? k / 2 * (in.height() - 1) : bits % in.height();
       const Index x = k < 4 ? k % 2 * (in.width() - 1) : bits / in.height() % in.width();
       const int channel = static_cast<int>(k % channels_);
-      const double expected = kernel_.rows() > 0 ? plain_convolution(in, kernel_, y, x, channel)
-                                                 : plain_bilateral(in, radius, sigma_space, sigma_range, y, x, channel);
+      const double expected = kernel_.rows() > 0
+                                  ? plain_convolution(in, kernel_, y, x, channel)
+                                  : plain_bilateral(in, radius, sigma_space, sigma_range, y, x, channel);
       if (std::abs(out(y, x, channel) - expected) > (std::is_integral_v<T> ? 0.501 : 0.001))
         throw Error("a filter's result is wrong");
     }
@@ -81,7 +82,9 @@ std::unique_ptr<Workload> float_convolution(const Setup& setup) {
 }
 
 std::unique_ptr<Workload> byte_convolution(const Setup& setup) { return on_bytes(setup, 1, random_kernel()); }
-std::unique_ptr<Workload> separable_convolution(const Setup& setup) { return on_bytes(setup, 1, blur_kernel(2.3)); }
+std::unique_ptr<Workload> separable_convolution(const Setup& setup) {
+  return on_bytes(setup, 1, blur_kernel(2.3));
+}
 std::unique_ptr<Workload> grey_bilateral(const Setup& setup) { return on_bytes(setup, 1); }
 std::unique_ptr<Workload> colour_bilateral(const Setup& setup) { return on_bytes(setup, 3); }
 

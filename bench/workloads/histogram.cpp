@@ -40,7 +40,8 @@ class Counting final : public Workload {
 
 template <class T>
 T random_sample(Index /*k*/, std::uint64_t bits) {
-  return std::is_integral_v<T> ? static_cast<T>(bits) : static_cast<T>(static_cast<float>(bits >> 40) * 0x1p-16F);
+  return std::is_integral_v<T> ? static_cast<T>(bits)
+                               : static_cast<T>(static_cast<float>(bits >> 40) * 0x1p-16F);
 }
 
 }  // namespace

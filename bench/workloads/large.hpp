@@ -27,14 +27,16 @@ template <class Make>
 auto made_values(const Context& context, Index count, Make make) {
   std::vector<decltype(make(Index{}, std::uint64_t{}))> values(static_cast<std::size_t>(count));
   on_all_threads(context, count, [&, first = values.data()](Chunk chunk) {
-    for (Index k = chunk.first; k < chunk.end; ++k) first[k] = make(k, scrambled(static_cast<std::uint64_t>(k)));
+    for (Index k = chunk.first; k < chunk.end; ++k)
+      first[k] = make(k, scrambled(static_cast<std::uint64_t>(k)));
   });
   return values;
 }
 
 /// A checksum that a double holds exactly. With `place_weight` 0, it is the same for any order.
 template <class T>
-double digest(const Context& context, const std::vector<T>& values, std::uint64_t place_weight = 0x2545f4914f6cdd1d) {
+double digest(const Context& context, const std::vector<T>& values,
+              std::uint64_t place_weight = 0x2545f4914f6cdd1d) {
   std::atomic<std::uint64_t> total = 0;
   on_all_threads(context, std::ssize(values), [&](Chunk chunk) {
     std::uint64_t sum = 0;

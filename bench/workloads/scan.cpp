@@ -15,7 +15,9 @@ class Scan final : public ScanWorkload {
   Report run(const Context& on) override { return scan(on, in.view(), out.view(), {op_}).report; }
 
   void run_plain() override {
-    const auto with = [&](auto op) { std::partial_sum(in.host().begin(), in.host().end(), out.host().begin(), op); };
+    const auto with = [&](auto op) {
+      std::partial_sum(in.host().begin(), in.host().end(), out.host().begin(), op);
+    };
     op_ == ScanOp::sum ? with(std::plus<>()) : with([](int a, int b) { return std::min(a, b); });
     out.hold();
   }
@@ -26,7 +28,11 @@ class Scan final : public ScanWorkload {
 
 }  // namespace
 
-std::unique_ptr<Workload> running_sums(const Setup& setup) { return std::make_unique<Scan>(setup, ScanOp::sum); }
-std::unique_ptr<Workload> running_minima(const Setup& setup) { return std::make_unique<Scan>(setup, ScanOp::min); }
+std::unique_ptr<Workload> running_sums(const Setup& setup) {
+  return std::make_unique<Scan>(setup, ScanOp::sum);
+}
+std::unique_ptr<Workload> running_minima(const Setup& setup) {
+  return std::make_unique<Scan>(setup, ScanOp::min);
+}
 
 }  // namespace yoke::bench

@@ -12,7 +12,8 @@ class ScanWorkload : public Workload {
       : context(setup.context),
         in(setup, made_values(context, setup.rows * setup.columns,
                               [falls](Index k, std::uint64_t bits) {
-                                return static_cast<int>(static_cast<Index>(bits % 2001) - 1000 - (falls ? k / 64 : 0));
+                                return static_cast<int>(static_cast<Index>(bits % 2001) - 1000 -
+                                                        (falls ? k / 64 : 0));
                               })),
         out(setup, std::vector<int>(in.host().size())) {}
 

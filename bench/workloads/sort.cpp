@@ -55,7 +55,8 @@ class Sort final : public Workload {
     }
     on_all_threads(context, is_right ? std::ssize(out) - 1 : 0, [&](Chunk chunk) {
       const auto first = out.begin() + chunk.first, end = out.begin() + chunk.end + 1;
-      if (!std::is_sorted(first, end, order()) || (WantsIndices && std::adjacent_find(first, end) != end)) is_right = false;
+      if (!std::is_sorted(first, end, order()) || (WantsIndices && std::adjacent_find(first, end) != end))
+        is_right = false;
     });
     if (!is_right) throw Error("a sort's result is wrong");
     return take_answer();
@@ -64,7 +65,9 @@ class Sort final : public Workload {
  private:
   auto order() {
     if constexpr (WantsIndices) {
-      return [keys = keys_.host().data()](Index a, Index b) { return std::pair(keys[a], a) < std::pair(keys[b], b); };
+      return [keys = keys_.host().data()](Index a, Index b) {
+        return std::pair(keys[a], a) < std::pair(keys[b], b);
+      };
     } else {
       return std::less<>();
     }
@@ -90,11 +93,13 @@ std::unique_ptr<Workload> equal_sort(const Setup& setup) {
 }
 
 std::unique_ptr<Workload> sorted_sort(const Setup& setup) {
-  return integer_sort(setup, [](Index k, std::uint64_t /*bits*/) { return static_cast<int>(k % (Index{1} << 31)); });
+  return integer_sort(setup,
+                      [](Index k, std::uint64_t /*bits*/) { return static_cast<int>(k % (Index{1} << 31)); });
 }
 
 std::unique_ptr<Workload> skewed_sort(const Setup& setup) {
-  return integer_sort(setup, [](Index /*k*/, std::uint64_t bits) { return static_cast<int>(bits >> 33 >> bits % 31); });
+  return integer_sort(
+      setup, [](Index /*k*/, std::uint64_t bits) { return static_cast<int>(bits >> 33 >> bits % 31); });
 }
 
 std::unique_ptr<Workload> double_sort(const Setup& setup) {

@@ -1,6 +1,7 @@
-// The non-recursive prefix sums of the textbooks, with the minimum. Going up, each level has the totals of the
-// pairs below it. Going down, each level's prefixes come from those above. The input stands for the lowest level
-// of the totals, and a level's prefixes replace its totals, which saves the textbook's two copies.
+// The non-recursive prefix sums of the textbooks, with the minimum. Going up, each level has the totals of
+// the pairs below it. Going down, each level's prefixes come from those above. The input stands for the
+// lowest level of the totals, and a level's prefixes replace its totals, which saves the textbook's two
+// copies.
 #include "runtime/share/manner.hpp"
 #include "workloads/arrays.hpp"
 #include "workloads/scan.hpp"
@@ -67,9 +68,10 @@ class TreeScan final : public ScanWorkload {
   }
 
   void run_plain() override {
-    tree_scan(in.host().data(), out.host().data(), std::ssize(upper_), upper_.data(), [](Index items, auto rule) {
-      for (Index k = 0; k < items; ++k) rule(k);
-    });
+    tree_scan(in.host().data(), out.host().data(), std::ssize(upper_), upper_.data(),
+              [](Index items, auto rule) {
+                for (Index k = 0; k < items; ++k) rule(k);
+              });
     out.hold();
   }
 

@@ -11,6 +11,8 @@ void bind_report(nb::module_& module);
 void bind_strings(nb::module_& module);
 void bind_series(nb::module_& module);
 void bind_images(nb::module_& module);
+void bind_arrays(nb::module_& module);
+void bind_filters(nb::module_& module);
 void bind_rules(nb::module_& module);
 
 /// Defines a function, any of whose arguments may be None.

@@ -45,4 +45,11 @@ inline Index result_count(const detail::PairLists& lists, std::optional<Index> t
 
 inline nb::object slice_of(Interval part) { return nb::slice(part.first, part.end); }
 
+template <class T>
+nb::object column_of(std::span<const T> values, bool is_wanted = true) {
+  Column<T> column(std::ssize(values), is_wanted);
+  for (const T value : values) column.add(value);
+  return column.release();
+}
+
 }  // namespace yoke::python

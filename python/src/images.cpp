@@ -41,9 +41,8 @@ nb::tuple cheapest_of(Call& call, const Array& costs, PathOptions options) {
   PathResult<std::conditional_t<std::is_integral_v<Cost>, Index, double>> result;
   call.run(cells_of(costs.rows, costs.columns),
            [&](const Context& on) { result = cheapest_path(on, costs.matrix<const Cost>(), options); });
-  Column<Index> columns(std::ssize(result.columns), !options.cost_only);
-  for (const Index column : result.columns) columns.add(column);
-  return nb::make_tuple(result.cost, columns.release(), std::move(result.report));
+  return nb::make_tuple(result.cost, column_of<Index>(result.columns, !options.cost_only),
+                        std::move(result.report));
 }
 
 nb::tuple cheapest(Any context, Any device, Any given, Any cost_only, Any memory_bytes) {

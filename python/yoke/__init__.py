@@ -1,7 +1,7 @@
 """yoke makes a CPU and a GPU pull together.
 
-It has ready jobs on strings, series and images, and runs a recurrence of your own, written in Python, as fast
-as one in C++. Each takes lists, NumPy arrays, and PyTorch or CuPy tensors, and `device=`.
+It has ready jobs on strings, series, arrays and images, and runs a recurrence of your own, written in Python,
+as fast as one in C++. Each takes lists, NumPy arrays, and PyTorch or CuPy tensors, and `device=`.
 
 >>> distance("kitten", "sitting").distance
 3
@@ -20,14 +20,21 @@ from yoke._results import (
     Alignments,
     Best,
     CheapestPath,
+    Convolved,
     Distance,
     Distances,
     Dithered,
     Dtw,
     DtwDistances,
+    Histogram,
+    LevelCounts,
+    Scanned,
+    Smoothed,
     SoftDtw,
     Solution,
     Solutions,
+    Sorted,
+    SortOrder,
     TablePath,
 )
 from yoke._strings import (
@@ -53,6 +60,7 @@ __all__ = [
     "CheapestPath",
     "CompileError",
     "Context",
+    "Convolved",
     "Device",
     "DeviceError",
     "DeviceInfo",
@@ -64,22 +72,34 @@ __all__ = [
     "Dtw",
     "DtwDistances",
     "Error",
+    "Histogram",
     "InputError",
+    "KernelName",
+    "LevelCounts",
     "Metric",
     "Neighbours",
     "Recurrence",
     "Report",
     "RuleError",
+    "ScanOp",
+    "Scanned",
+    "Smoothed",
     "SoftDtw",
     "Solution",
     "Solutions",
+    "SortOrder",
+    "Sorted",
     "SubstitutionMatrix",
     "TablePath",
     "Value",
     "align",
     "alignment_cost",
     "alignments",
+    "argsort",
+    "bilateral",
     "cheapest_path",
+    "convolve",
+    "count_levels",
     "devices",
     "distance",
     "distances",
@@ -89,10 +109,13 @@ __all__ = [
     "exp",
     "fma",
     "gpu_problem",
+    "histogram",
     "log",
     "logaddexp",
     "recurrence",
+    "scan",
     "soft_dtw",
+    "sort",
     "sqrt",
     "where",
 ]
@@ -103,7 +126,9 @@ for _public in map(globals().get, __all__):
         _public.__module__ = __name__
 
 if TYPE_CHECKING:
+    from yoke._filters import KernelName, bilateral, convolve, count_levels
     from yoke._images import DitherKernel, cheapest_path, dither
+    from yoke._numbers import ScanOp, argsort, histogram, scan, sort
     from yoke._rules.functions import exp, fma, log, logaddexp, sqrt, where
     from yoke._rules.functions import max as max
     from yoke._rules.functions import min as min
@@ -115,7 +140,9 @@ if TYPE_CHECKING:
 else:
     # These import NumPy, which takes longer than all the rest.
     _ON_DEMAND = {
+        "_filters": ("KernelName", "bilateral", "convolve", "count_levels"),
         "_images": ("DitherKernel", "cheapest_path", "dither"),
+        "_numbers": ("ScanOp", "argsort", "histogram", "scan", "sort"),
         "_rules.functions": ("exp", "fma", "log", "logaddexp", "max", "min", "sqrt", "where"),
         "_rules.recurrence": ("Recurrence", "recurrence"),
         "_rules.tracing": ("Neighbours",),

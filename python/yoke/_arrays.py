@@ -99,6 +99,13 @@ def numbers(name: str, value: Any) -> Array:
     return array
 
 
+def real(name: str, value: Any) -> float:
+    """An option that is one number, perhaps in an array."""
+    if isinstance(value, Real | Decimal) or getattr(value, "ndim", None) == 0:
+        return float(value)
+    raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+
+
 def dtype_of(array: Array) -> DType:
     dtype = array.dtype
     return dtype if isinstance(dtype, np.dtype) else np.dtype(str(dtype).removeprefix("torch."))

@@ -14,19 +14,24 @@ DitherKernel = Literal[
 ]
 
 
-def _samples(image: Any) -> Array:
-    """Bytes, of the shape (height, width, channels)."""
-    if hasattr(image, "getbands") and not image.mode.startswith(("I", "F")):  # Pillow's may have a palette
-        is_plain = image.mode in ("L", "RGB") and "transparency" not in image.info
-        image = image if is_plain else image.convert("RGBA")
-    array = _arrays.numbers("image", image)
+def with_channels(array: Array) -> Array:
+    """A view of the shape (height, width, channels)."""
     if array.ndim == 2:
-        array = array[:, :, None]
+        return array[:, :, None]
     if array.ndim != 3 or not 1 <= array.shape[2] <= 4:
         raise InputError(
             f"image has the shape {tuple(array.shape)}, and not (height, width) or that with up to 4 "
             "channels last"
         )
+    return array
+
+
+def _samples(image: Any) -> Array:
+    """Bytes, of the shape (height, width, channels)."""
+    if hasattr(image, "getbands") and not image.mode.startswith(("I", "F")):  # Pillow's may have a palette
+        is_plain = image.mode in ("L", "RGB") and "transparency" not in image.info
+        image = image if is_plain else image.convert("RGBA")
+    array = with_channels(_arrays.numbers("image", image))
     dtype = _arrays.dtype_of(array)
     if dtype == np.uint8:
         return array

@@ -171,6 +171,72 @@ class CheapestPath(_Result):
     report: Report
 
 
+@dataclass(slots=True, eq=False)
+class Scanned(_Result):
+    """Running sums, minima or maxima."""
+
+    values: Array
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class Sorted(_Result):
+    """Keys in order, and any values that came with them."""
+
+    keys: Array
+    values: Array | None
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class SortOrder(_Result):
+    """Indices of int64, such that `keys[indices]` is sorted."""
+
+    indices: Array
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class Histogram(_Result):
+    """Counts in even bins.
+
+    Attributes:
+        counts: Of the values from each edge up to, and not including, the next. The last bin has both.
+        edges: One more than there are bins.
+        outside: How many values are in no bin, NaNs among them.
+    """
+
+    counts: Array
+    edges: Array
+    outside: int
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class LevelCounts(_Result):
+    """The counts of an image's 256 or 65536 levels, with a row for each channel if it has that axis."""
+
+    counts: Array
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class Convolved(_Result):
+    """A convolved image. `separable` says whether the kernel was applied as a column, and then a row."""
+
+    pixels: Array
+    separable: bool
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class Smoothed(_Result):
+    """An image after the bilateral filter."""
+
+    pixels: Array
+    report: Report
+
+
 @dataclass(slots=True)
 class Best(Generic[_Value, _Place]):
     """A table's best cell, and its place from 0. Of equals, it is the first that the sweep meets.

@@ -15,9 +15,13 @@ inline void advise_on_huge_pages(void* memory, std::size_t size, int advice) {
 }
 
 /// For memory that is about to be filled. Small pages cost more than the filling itself.
-inline void prefer_huge_pages(void* memory, std::size_t size) { advise_on_huge_pages(memory, size, MADV_HUGEPAGE); }
+inline void prefer_huge_pages(void* memory, std::size_t size) {
+  advise_on_huge_pages(memory, size, MADV_HUGEPAGE);
+}
 
 /// Gives them back to the system, and so loses their content.
-inline void discard_huge_pages(void* memory, std::size_t size) { advise_on_huge_pages(memory, size, MADV_DONTNEED); }
+inline void discard_huge_pages(void* memory, std::size_t size) {
+  advise_on_huge_pages(memory, size, MADV_DONTNEED);
+}
 
 }  // namespace yoke::detail

@@ -35,7 +35,8 @@ Matrix<Rgb> parse_colour_image(const Input& input) { return to_colour(upright_im
 AnyImage parse_image(const Input& input) {
   if (is_npy(input.bytes)) return parse_npy_image(input);
   DecodedImage image = upright_image(input);
-  return std::visit([&](auto& samples) -> AnyImage { return Image(std::move(samples), image.channels); }, image.samples);
+  return std::visit([&](auto& samples) -> AnyImage { return Image(std::move(samples), image.channels); },
+                    image.samples);
 }
 
 }  // namespace detail

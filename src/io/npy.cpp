@@ -228,8 +228,9 @@ TypedTable parse_typed_npy(const Input& input) {
 AnyImage parse_npy_image(const Input& input) {
   const Array array = parse_header(input, 3);
   if (array.shape.size() < 2 || (array.shape.size() == 3 && array.shape[2] > 4)) {
-    input.fail(fmt::format("the array has the shape ({}), and not (height, width) or that with up to 4 channels last",
-                           fmt::join(array.shape, ", ")));
+    input.fail(fmt::format(
+        "the array has the shape ({}), and not (height, width) or that with up to 4 channels last",
+        fmt::join(array.shape, ", ")));
   }
   const int channels = array.shape.size() == 3 ? static_cast<int>(array.shape[2]) : 1;
   return with_stored_type(input, array, [&]<class Stored>(Stored /*element*/) -> AnyImage {

@@ -28,8 +28,9 @@ NpyWriter<T>::NpyWriter(const std::string& path, const std::vector<Index>& shape
   file_.write({"\x93NUMPY\1\0\x76\0", 10});
   const char order = sizeof(T) == 1 ? '|' : std::endian::native == std::endian::little ? '<' : '>';
   const char kind = std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u';
-  const std::string header = fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", order,
-                                         kind, sizeof(T), fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  const std::string header =
+      fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", order, kind, sizeof(T),
+                  fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   file_.write(fmt::format("{:<117}\n", header));
 }
 

@@ -32,13 +32,13 @@ NumberTable read_numbers(const std::string& path) {
 Grid read_grid(const std::string& path) {
   return detail::read_input(path, [](detail::Input& input) -> Grid {
     if (detail::is_image(input.bytes)) return detail::parse_grey_image(input);
-    return std::visit([](auto table) -> Grid { return table; },
-                      parse_numbers(input, numbers_or_image));
+    return std::visit([](auto table) -> Grid { return table; }, parse_numbers(input, numbers_or_image));
   });
 }
 
 TypedTable read_typed_numbers(const std::string& path) {
-  return detail::read_input(path, [](detail::Input& input) { return parse_typed_numbers(input, "a table of numbers"); });
+  return detail::read_input(
+      path, [](detail::Input& input) { return parse_typed_numbers(input, "a table of numbers"); });
 }
 
 std::variant<AnyImage, TypedTable> read_image_or_numbers(const std::string& path) {

@@ -108,9 +108,10 @@ void encode(OutputFile& file, const SampledImage& image, const std::vector<png_c
   std::string row;
   const bool finished = session.trap.run([&] {
     png_set_write_fn(png, &sink, write_bytes, [](png_structp) {});
-    png_set_IHDR(png, session.info, static_cast<png_uint_32>(image.width), static_cast<png_uint_32>(image.height),
-                 image.depth, palette.empty() ? types[image.channels - 1] : PNG_COLOR_TYPE_PALETTE,
-                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_IHDR(png, session.info, static_cast<png_uint_32>(image.width),
+                 static_cast<png_uint_32>(image.height), image.depth,
+                 palette.empty() ? types[image.channels - 1] : PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     if (!palette.empty()) png_set_PLTE(png, session.info, palette.data(), static_cast<int>(palette.size()));
     png_set_compression_level(png, effort);
     png_write_info(png, session.info);

@@ -11,10 +11,12 @@ namespace {
 enum class Format { npy, png, pnm, ppm };
 
 Format format_for(const std::string& path, int channels, bool has_floats) {
-  if (channels < 1 || channels > 4) throw FileError(path, fmt::format("an image cannot have {} channels", channels));
+  if (channels < 1 || channels > 4)
+    throw FileError(path, fmt::format("an image cannot have {} channels", channels));
   const std::string name = detail::ascii_lower_case(path);
   if (name.ends_with(".npy")) return Format::npy;
-  const bool is_png = name.ends_with(".png"), is_pgm = name.ends_with(".pgm"), is_ppm = name.ends_with(".ppm");
+  const bool is_png = name.ends_with(".png"), is_pgm = name.ends_with(".pgm"),
+             is_ppm = name.ends_with(".ppm");
   if (!is_png && !is_pgm && !is_ppm && !name.ends_with(".pnm") && name != "-")
     throw FileError(path, "the name of an output image must end in .png, .pgm, .ppm, .pnm or .npy");
   if (has_floats) throw FileError(path, "only a .npy file can hold an image of floats");

@@ -1,4 +1,6 @@
 // The yoke program as its users meet it.
+#include <set>
+
 #include "cli/program.hpp"
 #include "yoke/runtime/context.hpp"
 
@@ -101,13 +103,17 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
     if (job != "dtw-spread") {
       EXPECT_EQ(row["cells"], 300 * 700 * (job.find("batch") == std::string::npos ? 1 : 5));
     }
-    const bool has_fronts = job.find('-') == std::string::npos && job != "distance" && job != "align";
+    const bool has_fronts =
+        std::set<std::string>{"levenshtein", "affine", "dtw", "dither", "path", "counted"}.contains(job);
     EXPECT_EQ(row.contains("times_fronts"),
               has_fronts && row["schedule"] == "strips" && row["device"] != "auto")
         << row;
   }
-  // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts.
-  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 6U * 3 + 21 * 2 : 6U * 8 + 21 * 5);
+  // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts, and
+  // the tree scan has no hybrid and no auto.
+  EXPECT_EQ(rows.size(), Context().gpu_problem()
+                             ? 6U * 3 + 34 * 2 + 5
+                             : 6U * 8 + 33 * 5 + 3 + 5 * 4);  // a filter has no plain line
 }
 
 TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
@@ -121,7 +127,8 @@ TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
 }
 
 TEST_F(Program, EachCommandsHelpHasAnExample) {
-  for (const std::string command : {"distance", "align", "dither", "path", "devices", "tune", "bench"}) {
+  for (const std::string command : {"distance", "align", "dither", "path", "scan", "sort", "histogram",
+                                    "convolve", "bilateral", "devices", "tune", "bench"}) {
     const Outcome outcome = run(command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, HasSubstr("Example:\n  yoke " + command));

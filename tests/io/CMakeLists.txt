@@ -9,6 +9,7 @@ add_library(yoke_io_tests OBJECT
   npy_test.cpp
   output_file_test.cpp
   palette_test.cpp
+  samples_test.cpp
   sequences_test.cpp
   series_test.cpp
   text_table_test.cpp)

@@ -10,7 +10,8 @@ namespace {
 using testing::ElementsAre, testing::HasSubstr;
 
 // Empty, smaller than a window, and either side of a GPU's tile and a thread's patch.
-const std::vector<Shape> image_shapes{{0, 0}, {0, 3}, {3, 0}, {1, 1}, {1, 9}, {9, 1}, {2, 2}, {31, 33}, {33, 129}, {5, 1153}};
+const std::vector<Shape> image_shapes{{0, 0}, {0, 3}, {3, 0},   {1, 1},    {1, 9},
+                                      {9, 1}, {2, 2}, {31, 33}, {33, 129}, {5, 1153}};
 
 template <class T>
 constexpr double white = std::is_integral_v<T> ? std::numeric_limits<T>::max() : 1;
@@ -25,7 +26,8 @@ Matrix<float> random_kernel(Index rows, Index columns) {
 template <class T>
 std::vector<T> random_samples(Index count) {
   std::vector<T> samples;
-  for (const double level : random_values<double>(count, 5, 0, 65535)) samples.push_back(static_cast<T>(level / 65535 * white<T>));
+  for (const double level : random_values<double>(count, 5, 0, 65535))
+    samples.push_back(static_cast<T>(level / 65535 * white<T>));
   return samples;
 }
 
@@ -44,7 +46,9 @@ class Filters : public OnArrays {
     const std::vector<T> in = random_samples<T>(shape.cells() * channels);
     std::vector<T> out(in.size()), alone(in.size());
     const ImageView image(in.data(), shape.rows, shape.columns, channels);
-    const auto into = [&](std::vector<T>& samples) { return ImageView(samples.data(), shape.rows, shape.columns, channels); };
+    const auto into = [&](std::vector<T>& samples) {
+      return ImageView(samples.data(), shape.rows, shape.columns, channels);
+    };
     expect_devices(filter(context(), image, into(out)), shape.cells(), shape.rows);
     filter(one_thread_, image, into(alone));
     EXPECT_TRUE(same_bits(out, alone));
@@ -53,13 +57,15 @@ class Filters : public OnArrays {
     for (Index k = std::ssize(in) - 1; k >= 0; k -= step) {
       const Index pixel = k / channels;
       ASSERT_NEAR(out[static_cast<std::size_t>(k)],
-                  plain(image, pixel / shape.columns, pixel % shape.columns, static_cast<int>(k % channels)), tolerance)
+                  plain(image, pixel / shape.columns, pixel % shape.columns, static_cast<int>(k % channels)),
+                  tolerance)
           << "at " << k;
     }
   }
 
   template <class T>
-  void expect_convolution(Shape shape, int channels, const Matrix<float>& kernel, bool separable = false) const {
+  void expect_convolution(Shape shape, int channels, const Matrix<float>& kernel,
+                          bool separable = false) const {
     expect_filter<T>(
         shape, channels,
         [&](const Context& on, auto image, auto output) {
@@ -67,7 +73,9 @@ class Filters : public OnArrays {
           EXPECT_EQ(result.separable, separable);
           return std::move(result.report);
         },
-        [&](auto image, Index y, Index x, int channel) { return bench::plain_convolution(image, kernel, y, x, channel); });
+        [&](auto image, Index y, Index x, int channel) {
+          return bench::plain_convolution(image, kernel, y, x, channel);
+        });
   }
 
   template <class T>
@@ -75,8 +83,12 @@ class Filters : public OnArrays {
     const double range = 0.15 * white<T> * channels;
     expect_filter<T>(
         shape, channels,
-        [&](const Context& on, auto image, auto output) { return bilateral(on, image, output, {4, range, radius}).report; },
-        [&](auto image, Index y, Index x, int channel) { return bench::plain_bilateral(image, radius, 4, range, y, x, channel); });
+        [&](const Context& on, auto image, auto output) {
+          return bilateral(on, image, output, {4, range, radius}).report;
+        },
+        [&](auto image, Index y, Index x, int channel) {
+          return bench::plain_bilateral(image, radius, 4, range, y, x, channel);
+        });
   }
 
  private:
@@ -94,7 +106,8 @@ TEST_P(Filters, ConvolveImagesOfAnyShape) {
 }
 
 TEST_P(Filters, ConvolveWithKernelsOfAnyShape) {
-  for (const Shape sides : {Shape{1, 1}, {1, 3}, {3, 1}, {3, 3}, {13, 9}, {15, 15}, {17, 17}, {1, 33}, {35, 19}})
+  for (const Shape sides :
+       {Shape{1, 1}, {1, 3}, {3, 1}, {3, 3}, {13, 9}, {15, 15}, {17, 17}, {1, 33}, {35, 19}})
     expect_convolution<float>({40, 140}, 1, random_kernel(sides.rows, sides.columns));
   expect_convolution<std::uint8_t>({70, 330}, 3, blur_kernel(7), true);
   expect_convolution<std::uint8_t>({20, 20}, 3, sharpen_kernel());
@@ -102,7 +115,8 @@ TEST_P(Filters, ConvolveWithKernelsOfAnyShape) {
 
 TEST_P(Filters, SmoothImagesOfAnyShape) {
   for_each_sample([&]<class T>(T /*zero*/) {
-    for (int channels = 0; const Shape shape : image_shapes) expect_bilateral<T>(shape, 1 + channels++ % 4, 2);
+    for (int channels = 0; const Shape shape : image_shapes)
+      expect_bilateral<T>(shape, 1 + channels++ % 4, 2);
     for (const Index radius : {0, 7, 9}) {
       expect_bilateral<T>({34, 66}, 1, radius);
       expect_bilateral<T>({9, 34}, 3, radius);
@@ -123,11 +137,13 @@ TEST_P(Filters, TakeCropsInAnyMemoryAndLeaveTheRest) {
   };
   std::vector<std::uint8_t> expected(in.size(), 7);
   const Matrix<float> kernel = blur_kernel(2);
-  convolve(Context({.device = Device::cpu}), crop(in.data(), 555, Location::host()), crop(expected.data(), 6, Location::host()), kernel);
+  convolve(Context({.device = Device::cpu}), crop(in.data(), 555, Location::host()),
+           crop(expected.data(), 6, Location::host()), kernel);
   EXPECT_GE(std::ranges::count(expected, 7), side * side * 3 - 41 * 37 * 3);
   for (const Location from : places()) {
     for (const Location to : places()) {
-      const Buffer<std::uint8_t> source = placed(in, from), target = placed(std::vector<std::uint8_t>(in.size(), 7), to);
+      const Buffer<std::uint8_t> source = placed(in, from),
+                                 target = placed(std::vector<std::uint8_t>(in.size(), 7), to);
       convolve(context(), crop(source.data(), 555, from), crop(target.data(), 6, to), kernel);
       EXPECT_TRUE(same(fetched(target), expected));
     }
@@ -168,14 +184,20 @@ TEST(Bilateral, KeepsAnEdgeAndSmoothsBesideIt) {
 TEST(Filter, RefusesWhatMakesNoSense) {
   const Context context;
   Matrix<float> in(4, 4, 1), out(4, 4), other(4, 5);
-  const auto convolving = [&](Matrix<float>& to, const Matrix<float>& kernel) { return refusal([&] { convolve(context, in, to, kernel); }); };
-  EXPECT_THAT(convolving(out, Matrix<float>(3, 4, 1)), HasSubstr("3 rows and 4 columns, but both must be odd"));
+  const auto convolving = [&](Matrix<float>& to, const Matrix<float>& kernel) {
+    return refusal([&] { convolve(context, in, to, kernel); });
+  };
+  EXPECT_THAT(convolving(out, Matrix<float>(3, 4, 1)),
+              HasSubstr("3 rows and 4 columns, but both must be odd"));
   EXPECT_THAT(convolving(out, Matrix<float>(1, 2049, 1)), HasSubstr("at most 2047"));
   EXPECT_THAT(convolving(out, Matrix<float>(1, 1, std::nanf(""))), HasSubstr("[0, 0] is not a finite"));
-  EXPECT_THAT(convolving(other, sharpen_kernel()), HasSubstr("4 x 4 pixels of 1 channels, and the output 5 x 4"));
+  EXPECT_THAT(convolving(other, sharpen_kernel()),
+              HasSubstr("4 x 4 pixels of 1 channels, and the output 5 x 4"));
   EXPECT_THAT(convolving(in, sharpen_kernel()), HasSubstr("overlaps"));
   EXPECT_THAT(refusal([] { blur_kernel(0); }), HasSubstr("above 0"));
-  const auto smoothing = [&](const BilateralOptions& options) { return refusal([&] { bilateral(context, in, out, options); }); };
+  const auto smoothing = [&](const BilateralOptions& options) {
+    return refusal([&] { bilateral(context, in, out, options); });
+  };
   EXPECT_THAT(smoothing({.sigma_space = -1}), HasSubstr("sigma_space must be"));
   EXPECT_THAT(smoothing({.sigma_range = 0}), HasSubstr("sigma_range must be"));
   EXPECT_THAT(smoothing({.radius = 1024}), HasSubstr("from 0 to 1023"));

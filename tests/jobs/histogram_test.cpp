@@ -37,13 +37,15 @@ std::vector<Index> plain_bins(const std::vector<T>& values, const std::vector<do
 class Histograms : public OnArrays {
  protected:
   template <class T>
-  void expect_levels(const std::vector<T>& samples, Shape shape, int channels, Index gap, Location place) const {
+  void expect_levels(const std::vector<T>& samples, Shape shape, int channels, Index gap,
+                     Location place) const {
     SCOPED_TRACE(shape.name() + " x " + std::to_string(channels));
     const Index columns = shape.columns * channels;
     const auto crop = [&](const T* data, Location where) {
       return ImageView<const T>(MatrixView(data + gap, shape.rows, columns, columns + gap, where), channels);
     };
-    const std::optional<Buffer<T>> there = place.is_host() ? std::nullopt : std::optional(placed(samples, place));
+    const std::optional<Buffer<T>> there =
+        place.is_host() ? std::nullopt : std::optional(placed(samples, place));
     const LevelCounts result = count_levels(context(), crop(there ? there->data() : samples.data(), place));
     const auto counts = result.counts.elements();
     EXPECT_TRUE(same({counts.begin(), counts.end()}, plain_levels(crop(samples.data(), Location::host()))));
@@ -139,7 +141,9 @@ TEST(Histogram, CountsBeyond32Bits) {
 }
 
 TEST(Histogram, RefusesBinsThatMakeNoSense) {
-  const auto why = [](HistogramOptions options) { return refusal([&] { histogram(Context(), std::vector{1e18}, options); }); };
+  const auto why = [](HistogramOptions options) {
+    return refusal([&] { histogram(Context(), std::vector{1e18}, options); });
+  };
   EXPECT_THAT(why({0}), HasSubstr("1 to 16777216 bins, not 0"));
   EXPECT_THAT(why({2, 1, {}}), HasSubstr("both low and high"));
   EXPECT_THAT(why({2, 1, 0}), HasSubstr("from 1 to 0"));
@@ -147,7 +151,8 @@ TEST(Histogram, RefusesBinsThatMakeNoSense) {
   EXPECT_THAT(why({2, -1e308, 1e308}), HasSubstr("finite"));
   EXPECT_THAT(why({2}), HasSubstr("too narrow"));
   const std::uint8_t pixel[5]{};
-  EXPECT_THAT(refusal([&] { count_levels(Context(), ImageView(pixel, 1, 1, 5)); }), HasSubstr("1 to 4 channels"));
+  EXPECT_THAT(refusal([&] { count_levels(Context(), ImageView(pixel, 1, 1, 5)); }),
+              HasSubstr("1 to 4 channels"));
 }
 
 }  // namespace

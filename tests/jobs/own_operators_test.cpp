@@ -19,7 +19,8 @@ struct Affine {
 struct Compose {
   template <class T>
   YOKE_HD Affine<T> operator()(Affine<T> first, Affine<T> then) const {
-    return {T(first.scale * then.scale), T(first.shift * then.scale + then.shift), T(first.count + then.count)};
+    return {T(first.scale * then.scale), T(first.shift * then.scale + then.shift),
+            T(first.count + then.count)};
   }
 };
 
@@ -29,7 +30,9 @@ struct LatestOver {
 };
 
 struct ByShift {
-  YOKE_HD bool operator()(const Affine<unsigned>& a, const Affine<unsigned>& b) const { return a.shift > b.shift; }
+  YOKE_HD bool operator()(const Affine<unsigned>& a, const Affine<unsigned>& b) const {
+    return a.shift > b.shift;
+  }
 };
 
 namespace {
@@ -37,7 +40,8 @@ namespace {
 template <class T>
 std::vector<Affine<T>> random_maps(Index size, Index most_shift) {
   std::vector<Affine<T>> maps;
-  for (const T shift : random_values<T>(size, 3, 0, most_shift)) maps.push_back({T(2 * maps.size() + 1), shift, 1});
+  for (const T shift : random_values<T>(size, 3, 0, most_shift))
+    maps.push_back({T(2 * maps.size() + 1), shift, 1});
   return maps;
 }
 

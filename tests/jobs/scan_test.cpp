@@ -31,7 +31,8 @@ std::vector<T> input_for(ScanOp op, Index size) {
   std::vector<T> values = random_values<T>(size, 1, std::is_signed_v<T> ? -20 : 0, 20);
   if (op == ScanOp::sum) return values;
   const T middle = std::is_signed_v<T> ? 0 : highest<T> / 2;
-  for (Index k = -size / 2; T& value : values) value += middle + static_cast<T>((op == ScanOp::max ? k++ : -k++) / 3);
+  for (Index k = -size / 2; T& value : values)
+    value += middle + static_cast<T>((op == ScanOp::max ? k++ : -k++) / 3);
   return values;
 }
 
@@ -52,7 +53,8 @@ TEST_P(Scan, MatchesThePlainLoop) {
       for (const Index size : lengths) {
         const std::vector<T> in = input_for<T>(op, size);
         for (const bool exclusive : {false, true})
-          ASSERT_TRUE(same(scanned(in, {op, exclusive}), plain_scan(in, {op, exclusive}))) << typeid(T).name() << size;
+          ASSERT_TRUE(same(scanned(in, {op, exclusive}), plain_scan(in, {op, exclusive})))
+              << typeid(T).name() << size;
       }
     }
   });
@@ -146,8 +148,10 @@ TEST(Scans, RefuseArraysThatDoNotFit) {
   const Context context;
   std::vector<int> all(10);
   const std::span span(all);
-  EXPECT_EQ(refusal([&] { scan(context, span.first(4), span.last(5)); }), "scan: an input has 4 elements, and an output 5");
-  EXPECT_EQ(refusal([&] { scan(context, span.first(6), span.last(6)); }), "scan: an output overlaps another array");
+  EXPECT_EQ(refusal([&] { scan(context, span.first(4), span.last(5)); }),
+            "scan: an input has 4 elements, and an output 5");
+  EXPECT_EQ(refusal([&] { scan(context, span.first(6), span.last(6)); }),
+            "scan: an output overlaps another array");
   EXPECT_THAT(refusal([&] { scan(context, View<int>(nullptr, 10), all); }), HasSubstr("null pointer"));
   EXPECT_THAT(refusal([&] { scan(context, View<int>(all.data(), -1), all); }), HasSubstr("cannot have -1"));
 }

@@ -49,7 +49,8 @@ class Sort : public OnArrays {
   template <class T>
   void expect_sorted(const std::vector<T>& keys, bool descending) const {
     const Index size = std::ssize(keys);
-    SCOPED_TRACE(testing::Message() << size << " of " << typeid(T).name() << (descending ? ", descending" : ""));
+    SCOPED_TRACE(testing::Message() << size << " of " << typeid(T).name()
+                                    << (descending ? ", descending" : ""));
     const std::vector<Index> order = plain_order(keys, descending);
     std::vector<T> sorted(keys.size());
     expect_devices(yoke::sort(context(), keys, sorted, {descending}).report, size, size);
@@ -138,6 +139,17 @@ TEST_P(Sort, WorksInPlaceAndBetweenAnyMemories) {
   }
 }
 
+TEST_P(Sort, CountsPageLockedKeysOnEveryDevice) {
+  const auto check = [&]<class T>(T /*zero*/) {
+    const std::vector<T> keys = random_values<T>(150'001, 12, -1'000'000, 1'000'000);
+    std::vector<T> sorted(keys.size());
+    yoke::sort(context(), placed(keys, Location::host()).view(), sorted, {.descending = true});
+    EXPECT_TRUE(same(sorted, picked(keys, plain_order(keys, true))));
+  };
+  check(float{});
+  check(std::int64_t{});
+}
+
 TEST(Sorts, GiveKnownAnswers) {
   const Context context;
   std::vector keys{3, -1, 3, 0};
@@ -151,7 +163,8 @@ TEST(Sorts, GiveKnownAnswers) {
 TEST(Sorts, RefuseArraysThatDoNotFit) {
   const Context context;
   std::vector<Index> a(4), b(4), c(4), more(5);
-  EXPECT_THAT(refusal([&] { yoke::sort(context, a, more); }), HasSubstr("an input has 4 elements, and an output 5"));
+  EXPECT_THAT(refusal([&] { yoke::sort(context, a, more); }),
+              HasSubstr("an input has 4 elements, and an output 5"));
   EXPECT_THAT(refusal([&] { sort_pairs(context, a, more, b, more); }), HasSubstr("4 keys, and 5 values"));
   EXPECT_THAT(refusal([&] { argsort(context, a, a); }), HasSubstr("overlaps"));
   EXPECT_THAT(refusal([&] { sort_pairs(context, a, b, b, a); }), HasSubstr("overlaps"));

@@ -9,7 +9,8 @@
 namespace yoke::test {
 
 /// Empty, tiny, and either side of a vector, a GPU's tile and a thread's block.
-inline const std::vector<Index> lengths{0, 1, 2, 3, 15, 16, 17, 33, 4095, 4096, 4097, 8191, 8192, 8193, 32767, 32769, 300'001};
+inline const std::vector<Index> lengths{0,    1,    2,    3,    15,   16,    17,    33,     4095,
+                                        4096, 4097, 8191, 8192, 8193, 32767, 32769, 300'001};
 
 /// Calls `visit` with a zero of each type of number.
 void for_each_number(const auto& visit) {
@@ -39,8 +40,9 @@ testing::AssertionResult same_bits(const std::vector<T>& found, const std::vecto
   for (std::size_t k = 0; k < found.size(); ++k) {
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): the bits are the point
     if (std::memcmp(&found[k], &expected[k], sizeof(T)) == 0) continue;
-    return testing::AssertionFailure() << "at " << k << " of " << found.size() << ": " << testing::PrintToString(found[k])
-                                       << ", not " << testing::PrintToString(expected[k]);
+    return testing::AssertionFailure()
+           << "at " << k << " of " << found.size() << ": " << testing::PrintToString(found[k]) << ", not "
+           << testing::PrintToString(expected[k]);
   }
   return testing::AssertionSuccess();
 }

@@ -22,13 +22,13 @@ Matrix<Rgb> read_colour_image(const std::string& path);
 
 using AnyImage = std::variant<Image<std::uint8_t>, Image<std::uint16_t>, Image<float>>;
 
-/// An upright image with its own depth and channels: grey or RGB, and then alpha if it has any. It may also be
-/// a .npy array, of floats unless it is uint8 or uint16.
+/// An upright image with its own depth and channels: grey or RGB, and then alpha if it has any. It may also
+/// be a .npy array, of floats unless it is uint8 or uint16.
 AnyImage read_image(const std::string& path);
 
-/// Writes host pixels in the format that the extension names: .png, .pgm, .ppm, .pnm or .npy. Only PNG and .npy
-/// hold alpha, and only .npy floats. `-` is a PNM on standard output. The file appears whole or not at all.
-/// Throws FileError. `T` is one of an AnyImage's.
+/// Writes host pixels in the format that the extension names: .png, .pgm, .ppm, .pnm or .npy. Only PNG and
+/// .npy hold alpha, and only .npy floats. `-` is a PNM on standard output. The file appears whole or not at
+/// all. Throws FileError. `T` is one of an AnyImage's.
 template <class T>
 void write_image(const std::string& path, ImageView<const T> image);
 

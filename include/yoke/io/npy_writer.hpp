@@ -10,7 +10,8 @@
 
 namespace yoke::io {
 
-/// `T` is float, double, an integer of 32 or 64 bits, or an unsigned one of 8 or 16. The file appears whole or not at all, as an OutputFile does.
+/// `T` is float, double, an integer of 32 or 64 bits, or an unsigned one of 8 or 16. The file appears whole
+/// or not at all, as an OutputFile does.
 template <class T>
 class NpyWriter {
  public:

@@ -37,7 +37,8 @@ struct BilateralOptions {
   double sigma_space = 3;  ///< In pixels.
   /// In the samples' own units. By default a tenth of white, which is 255, 65,535 or, for floats, 1.
   std::optional<double> sigma_range{};
-  std::optional<Index> radius{};  ///< Of the square window, up to 1,023. By default twice `sigma_space`, rounded up.
+  std::optional<Index>
+      radius{};  ///< Of the square window, up to 1,023. By default twice `sigma_space`, rounded up.
 };
 
 struct BilateralResult {

@@ -23,8 +23,8 @@ namespace detail {
 Report scan(const Context& context, Number type, RawArray in, RawArray out, ScanOptions options);
 }
 
-/// Writes `in[0] op in[1] op ... op in[k]` to each `out[k]`. The arrays are contiguous containers or Views, on
-/// the host or a GPU, of one size and one type: integers or floats of 32 or 64 bits. They may be the same.
+/// Writes `in[0] op in[1] op ... op in[k]` to each `out[k]`. The arrays are contiguous containers or Views,
+/// on the host or a GPU, of one size and one type: integers or floats of 32 or 64 bits. They may be the same.
 ///
 /// Throws Error if a result of an integer sum does not fit the type. Sums of floats differ by rounding from
 /// one device to another, and all else is the same to the bit. A minimum or maximum with a NaN is a NaN.

@@ -34,8 +34,8 @@ detail::ScanKernels scan_kernels_for(const Operator& op) {
 template <class In, class Out, class Operator>
 ScanResult scan_by(const Context& context, const In& in, Out&& out, const Operator& op) {
   using T = detail::ArrayElement<const In>;
-  return {detail::run_scan(context, scan_kernels_for<T>(op), detail::raw_input(in), detail::raw_output<T>(out),
-                           nullptr)};
+  return {detail::run_scan(context, scan_kernels_for<T>(op), detail::raw_input(in),
+                           detail::raw_output<T>(out), nullptr)};
 }
 
 /// Writes `first op in[0] op ... op in[k - 1]` to each `out[k]`.
@@ -43,8 +43,8 @@ template <class In, class Out, class Operator>
 ScanResult exclusive_scan_by(const Context& context, const In& in, Out&& out, const Operator& op,
                              const detail::ArrayElement<const In>& first) {
   using T = detail::ArrayElement<const In>;
-  return {detail::run_scan(context, scan_kernels_for<T>(op), detail::raw_input(in), detail::raw_output<T>(out),
-                           &first)};
+  return {detail::run_scan(context, scan_kernels_for<T>(op), detail::raw_input(in),
+                           detail::raw_output<T>(out), &first)};
 }
 
 }  // namespace with_cuda or without_cuda

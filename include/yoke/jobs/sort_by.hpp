@@ -53,7 +53,8 @@ SortResult sort_by(const Context& context, const In& in, Sorted&& sorted, const 
   };
   const auto split = [less, sort_here](void* sample, Index size, Index bins) {
     sort_here(sample, nullptr, size);
-    const detail::Splitters<T> splitters({static_cast<T*>(sample), static_cast<std::size_t>(size)}, bins, less);
+    const detail::Splitters<T> splitters({static_cast<T*>(sample), static_cast<std::size_t>(size)}, bins,
+                                         less);
     return detail::Binning{splitters.bins(), true, [=](const void* keys, Index count, detail::Bin* found) {
                              splitters.classify(static_cast<const T*>(keys), count, found, less);
                            }};

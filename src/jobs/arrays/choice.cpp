@@ -34,7 +34,8 @@ double modelled_seconds(Runtime& runtime, const Costs& costs, bool staged, Devic
   const double kernels = costs.processor_seconds / runtime.presumed_processors();
   const double transfers = (staged ? in + out : std::max(in, out)) / rate;
   const double streamed = std::max(kernels, transfers);
-  if (device == Device::gpu) return gpu_call_seconds + (costs.streams ? streamed : kernels + (in + out) / rate);
+  if (device == Device::gpu)
+    return gpu_call_seconds + (costs.streams ? streamed : kernels + (in + out) / rate);
   const double shared = (1 - costs.unshared_part) * cpu;
   const double gpu_part = shared / (shared + streamed);
   const double both = together(shared, streamed) + (staged ? staging_part * gpu_part * transfers : 0);
@@ -51,7 +52,8 @@ void do_without_gpu(const Context& context, const std::string& job, Costs& costs
 }
 
 Location home_of(std::initializer_list<RawArray> arrays) {
-  const auto* found = std::ranges::find_if(arrays, [](const RawArray& each) { return !each.location.is_host(); });
+  const auto* found =
+      std::ranges::find_if(arrays, [](const RawArray& each) { return !each.location.is_host(); });
   return found == arrays.end() ? Location::host() : found->location;
 }
 

@@ -17,8 +17,8 @@ struct Costs {
   double thread_seconds;     ///< On one of the CPU's threads.
   double processor_seconds;  ///< On one of a GPU's multiprocessors.
   Index bytes_in, bytes_out;
-  bool streams = true;       ///< Whether a GPU that works alone computes while its data travels.
-  double unshared_part = 0;  ///< Of the CPU's time: what a hybrid run leaves to the CPU alone.
+  bool streams = true;               ///< Whether a GPU that works alone computes while its data travels.
+  double unshared_part = 0;          ///< Of the CPU's time: what a hybrid run leaves to the CPU alone.
   const char* why_no_gpu = nullptr;  ///< If `automatic` must keep to the CPU.
 };
 

@@ -13,6 +13,11 @@ namespace {
 
 void launch_scan(Number /*type*/, ScanOp /*op*/, const GpuScan& /*piece*/) { refuse(); }
 
+void launch_bin_count(const KeyOrder& /*order*/, Cells<std::uint64_t> /*cells*/, Index /*bins*/,
+                      const GpuCount& /*piece*/) {
+  refuse();
+}
+
 Index radix_sort_scratch_bytes(const KeyOrder& /*order*/, Index /*size*/) { refuse(); }
 
 void launch_radix_sort(const KeyOrder& /*order*/, const GpuSort& /*piece*/) { refuse(); }
@@ -29,6 +34,8 @@ void launch_extent(Number /*type*/, const void* /*values*/, Index /*size*/, Exte
 
 void filters::launch_correlation(const Band& /*band*/, Taps /*taps*/, Stream /*stream*/) { refuse(); }
 
-void filters::launch_bilateral(const Band& /*band*/, const BilateralWeights& /*weights*/, Stream /*stream*/) { refuse(); }
+void filters::launch_bilateral(const Band& /*band*/, const BilateralWeights& /*weights*/, Stream /*stream*/) {
+  refuse();
+}
 
 }  // namespace yoke::detail

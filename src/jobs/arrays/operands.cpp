@@ -15,7 +15,8 @@ constexpr Index most_bytes = Index{1} << 56;
 void check_input(std::string_view job, const RawArray& array) {
   if (array.size < 0 || array.size > most_bytes / array.element_bytes)
     throw Error(fmt::format("{}: an array cannot have {} elements", job, array.size));
-  if (array.size > 0 && array.data == nullptr) throw Error(fmt::format("{}: an array is a null pointer", job));
+  if (array.size > 0 && array.data == nullptr)
+    throw Error(fmt::format("{}: an array is a null pointer", job));
 }
 
 void check_output(std::string_view job, const RawArray& output, const RawArray& input) {
@@ -44,7 +45,8 @@ Layout RawImage::rows_layout(Index reach) const {
 RawImage checked_image(std::string_view job, RawArray first, Index rows, Index columns, Index stride,
                        int channels) {
   if (channels < 1 || channels > RawImage::most_channels)
-    throw Error(fmt::format("{}: an image has 1 to {} channels, not {}", job, RawImage::most_channels, channels));
+    throw Error(
+        fmt::format("{}: an image has 1 to {} channels, not {}", job, RawImage::most_channels, channels));
   if (rows == 1) stride = columns;
   if (rows < 0 || columns < 0 || columns % channels != 0 || stride < columns ||
       (stride > 0 && rows > most_bytes / stride)) {

@@ -1,4 +1,5 @@
-// The arrays and images that a job is given: their checks, their uses in `share`, and their copies on the host.
+// The arrays and images that a job is given: their checks, their uses in `share`, and their copies on the
+// host.
 #pragma once
 
 #include <memory>
@@ -38,13 +39,14 @@ struct RawImage {
 };
 
 /// Throws Error for a shape that makes no sense.
-RawImage checked_image(std::string_view job, RawArray first, Index rows, Index columns, Index stride, int channels);
+RawImage checked_image(std::string_view job, RawArray first, Index rows, Index columns, Index stride,
+                       int channels);
 
 template <class T>
 RawImage checked_image(std::string_view job, ImageView<T> image) {
   const MatrixView<T>& samples = image.samples;
-  return checked_image(job, raw_input(View<T>(samples.data, 0, samples.location)), samples.rows, samples.columns,
-                       samples.stride, image.channels);
+  return checked_image(job, raw_input(View<T>(samples.data, 0, samples.location)), samples.rows,
+                       samples.columns, samples.stride, image.channels);
 }
 
 /// For a body that gets only the address of its slice. Its elements still count as the array's do.

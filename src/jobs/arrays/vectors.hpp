@@ -31,8 +31,8 @@ void store(void* to, const V& vector) {
   std::memcpy(to, &vector, sizeof vector);
 }
 
-/// Writes around the cache, which saves reading the line first. Both are multiples of 16. The thread must call
-/// `finish_streaming` before another reads it.
+/// Writes around the cache, which saves reading the line first. Both are multiples of 16. The thread must
+/// call `finish_streaming` before another reads it.
 inline void stream(void* to, const void* from, std::size_t bytes) {
 #ifdef __x86_64__
   for (std::size_t k = 0; k < bytes / 16; ++k)
@@ -103,7 +103,9 @@ YOKE_ENTRY YOKE_AVX512 auto with_avx512(const Kernel& kernel) {
 /// Calls `kernel` with one of the three structs above. All that it calls is compiled into it.
 template <class Kernel>
 auto with_isa(Isa isa, const Kernel& kernel) {
-  return isa == Isa::avx512 ? with_avx512(kernel) : isa == Isa::avx2 ? with_avx2(kernel) : with_baseline(kernel);
+  return isa == Isa::avx512 ? with_avx512(kernel)
+         : isa == Isa::avx2 ? with_avx2(kernel)
+                            : with_baseline(kernel);
 }
 
 }  // namespace yoke::detail

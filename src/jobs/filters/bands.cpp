@@ -55,11 +55,13 @@ Report share_rows(const Context& context, const Filter& filter, const ImagePair&
 Report share_rows_of_copy(const Context& context, const Filter& filter, const ImagePair& images) {
   const RawImage& out = images.out;
   const HostArray packed(out.pixels() * out.channels, out.samples.element_bytes);
-  Report report =
-      share_rows(context, filter, images, {packed, out.height, out.width, out.channels, out.row_samples()}, false);
+  Report report = share_rows(context, filter, images,
+                             {packed, out.height, out.width, out.channels, out.row_samples()}, false);
   const Index row_bytes = out.row_samples() * packed.element_bytes;
-  copy_rows(context, {out.samples.data, packed.data, row_bytes, out.height, out.stride * packed.element_bytes, row_bytes},
-            out.samples.location, Location::host(), report);
+  copy_rows(
+      context,
+      {out.samples.data, packed.data, row_bytes, out.height, out.stride * packed.element_bytes, row_bytes},
+      out.samples.location, Location::host(), report);
   return report;
 }
 
@@ -68,8 +70,8 @@ Report share_rows_of_copy(const Context& context, const Filter& filter, const Im
 ImagePair::ImagePair(std::string_view job, const RawImage& input, const RawImage& output)
     : in(input), out(output) {
   if (in.height != out.height || in.width != out.width || in.channels != out.channels) {
-    throw Error(fmt::format("{}: the image has {} x {} pixels of {} channels, and the output {} x {} of {}", job,
-                            in.width, in.height, in.channels, out.width, out.height, out.channels));
+    throw Error(fmt::format("{}: the image has {} x {} pixels of {} channels, and the output {} x {} of {}",
+                            job, in.width, in.height, in.channels, out.width, out.height, out.channels));
   }
   check_apart(job, out.samples, in.samples);
 }
@@ -77,16 +79,18 @@ ImagePair::ImagePair(std::string_view job, const RawImage& input, const RawImage
 Report filter_bands(const Context& context, const Filter& filter, const ImagePair& images) {
   const RawImage &in = images.in, &out = images.out;
   const auto samples = static_cast<double>(in.pixels() * in.channels);
-  const Costs costs{
-      fmt::format("{} {} of {} x {} bytes", filter.name, filter.variant, in.channels, in.samples.element_bytes),
-      in.pixels(),
-      filter.thread_seconds * samples,
-      filter.processor_seconds * samples,
-      in.samples.bytes(),
-      out.samples.bytes()};
+  const Costs costs{fmt::format("{} {} of {} x {} bytes", filter.name, filter.variant, in.channels,
+                                in.samples.element_bytes),
+                    in.pixels(),
+                    filter.thread_seconds * samples,
+                    filter.processor_seconds * samples,
+                    in.samples.bytes(),
+                    out.samples.bytes()};
   return run_on_best_device(context, costs, {in.samples, out.samples}, [&](const Context& on) {
-    const Location worker = on.device() == Device::cpu ? Location::host() : home_of({in.samples, out.samples});
-    const bool stays = out.samples.location == worker && on.device() == (worker.is_host() ? Device::cpu : Device::gpu);
+    const Location worker =
+        on.device() == Device::cpu ? Location::host() : home_of({in.samples, out.samples});
+    const bool stays =
+        out.samples.location == worker && on.device() == (worker.is_host() ? Device::cpu : Device::gpu);
     return out.has_gaps() && !stays ? share_rows_of_copy(on, filter, images)
                                     : share_rows(on, filter, images, out, is_brief(on, costs));
   });

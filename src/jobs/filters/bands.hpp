@@ -12,8 +12,8 @@ namespace yoke::detail::filters {
 
 struct Filter {
   const char* name;
-  std::string variant;  ///< Equal for filters that are as fast.
-  Index reach;          ///< In rows, up and down.
+  std::string variant;                       ///< Equal for filters that are as fast.
+  Index reach;                               ///< In rows, up and down.
   double thread_seconds, processor_seconds;  ///< For a sample: see Costs.
   std::vector<float> tables;                 ///< Each body gets them in its own memory.
   std::function<void(const Band&, const float* tables)> cpu;

@@ -1,6 +1,7 @@
-// The bilateral filter, as in "CPU and/or GPU: Revisiting the GPU Vs. CPU Myth": the CPU first makes a table of
-// the weights by distance and one of those by difference, and the rows are then shared. The second table serves
-// a GPU, for 8-bit samples. A vector of the CPU's computes its weights sooner than it could gather them.
+// The bilateral filter, as in "CPU and/or GPU: Revisiting the GPU Vs. CPU Myth": the CPU first makes a table
+// of the weights by distance and one of those by difference, and the rows are then shared. The second table
+// serves a GPU, for 8-bit samples. A vector of the CPU's computes its weights sooner than it could gather
+// them.
 #include <fmt/core.h>
 
 #include <cmath>
@@ -24,7 +25,8 @@ double checked_sigma(const char* name, double sigma) {
 }
 
 int checked_radius(const BilateralOptions& options) {
-  const double radius = options.radius ? static_cast<double>(*options.radius) : std::ceil(2 * options.sigma_space);
+  const double radius =
+      options.radius ? static_cast<double>(*options.radius) : std::ceil(2 * options.sigma_space);
   if (radius < 0 || radius > most_radius)
     throw Error(fmt::format("bilateral: the radius must be from 0 to {}, not {}", most_radius, radius));
   return static_cast<int>(radius);
@@ -39,7 +41,8 @@ std::vector<float> make_tables(const Context& context, int radius, double sigma_
   std::vector<float> tables;
   monitor.time(monitor.name(), "items", size, [&] {
     for (int y = -radius; y <= radius; ++y) {
-      for (int x = -radius; x <= radius; ++x) tables.push_back(static_cast<float>(gaussian(y * y + x * x, sigma_space)));
+      for (int x = -radius; x <= radius; ++x)
+        tables.push_back(static_cast<float>(gaussian(y * y + x * x, sigma_space)));
     }
     for (int k = 0; k < differences; ++k) tables.push_back(range(static_cast<float>(k)));
   });
@@ -54,22 +57,24 @@ BilateralResult bilateral(const Context& context, const ImagePair& images, doubl
   const double sigma_range = checked_sigma("sigma_range", options.sigma_range.value_or(white / 10));
   const int radius = checked_radius(options), side = 2 * radius + 1, channels = images.in.channels;
   const bool has_table = images.type() == Sample::uint8;
-  const RangeWeight range{static_cast<float>(std::clamp(std::sqrt(std::numbers::log2e / 2) / sigma_range, 1e-37, 1e37))};
+  const RangeWeight range{
+      static_cast<float>(std::clamp(std::sqrt(std::numbers::log2e / 2) / sigma_range, 1e-37, 1e37))};
   const auto weights_in = [=](const float* tables) {
     return BilateralWeights{{tables, side, side}, range, tables + side * side};
   };
   const double taps = 2 + side * side * (2.0 + channels) / (3 * channels);  // for a sample
-  const Filter filter{
-      "bilateral",
-      std::to_string(side),
-      radius,
-      2.5e-10 * taps,
-      (has_table ? 3e-11 : 2e-10) * taps,
-      make_tables(context, radius, sigma_space, has_table ? 255 * channels + 1 : 0, range),
-      [&](const Band& band, const float* tables) { bilateral_on_cpu(context.isa(), band, weights_in(tables)); },
-      [&](const Band& band, const float* tables, float* /*scratch*/, Stream stream) {
-        launch_bilateral(band, weights_in(tables), stream);
-      }};
+  const Filter filter{"bilateral",
+                      std::to_string(side),
+                      radius,
+                      2.5e-10 * taps,
+                      (has_table ? 3e-11 : 2e-10) * taps,
+                      make_tables(context, radius, sigma_space, has_table ? 255 * channels + 1 : 0, range),
+                      [&](const Band& band, const float* tables) {
+                        bilateral_on_cpu(context.isa(), band, weights_in(tables));
+                      },
+                      [&](const Band& band, const float* tables, float* /*scratch*/, Stream stream) {
+                        launch_bilateral(band, weights_in(tables), stream);
+                      }};
   return {filter_bands(context, filter, images)};
 }
 

@@ -13,7 +13,8 @@ struct Bytes {
   static constexpr int entries = (255 * Channels + 1) * copies;
   using Own = Tile<width>;
   static constexpr int shared_bytes = (Own::words + Own::weights + entries) * sizeof(float);
-  // A grey is kept times this, so that a difference is its entry's offset. A power of two changes no rounding.
+  // A grey is kept times this, so that a difference is its entry's offset. A power of two changes no
+  // rounding.
   static constexpr unsigned scale = Channels == 1 ? entry_bytes : 1;
 
   __device__ static unsigned word_of(const std::uint8_t* pixel) {
@@ -37,7 +38,8 @@ __global__ void __launch_bounds__(256, 3) filter_bytes(Band band, BilateralWeigh
   extern __shared__ __align__(16) float table[];
   float* square = table + Form::entries;
   auto* shared = reinterpret_cast<unsigned*>(square + Own::weights);
-  for (int k = threadIdx.x; k < Form::entries; k += Own::threads) table[k] = weights.range_table[k / Form::copies];
+  for (int k = threadIdx.x; k < Form::entries; k += Own::threads)
+    table[k] = weights.range_table[k / Form::copies];
 
   const Own tile(band, blockIdx.x);
   const std::uint8_t* row = band.in.row<std::uint8_t>(tile.top + yoke::min(Own::own_row(), tile.height - 1));
@@ -52,9 +54,11 @@ __global__ void __launch_bounds__(256, 3) filter_bytes(Band band, BilateralWeigh
 #pragma unroll
     for (int k = 0; k < width; ++k) {
       const unsigned offset = Form::offset(neighbours[k], centres[k], own_copy);
-      const float weight = *reinterpret_cast<const float*>(reinterpret_cast<const char*>(table) + offset) * nearness;
+      const float weight =
+          *reinterpret_cast<const float*>(reinterpret_cast<const char*>(table) + offset) * nearness;
       totals[k] += weight;
-      for (int c = 0; c < Channels; ++c) sums[k][c] = yoke::fma(weight, Form::sample(neighbours[k], c), sums[k][c]);
+      for (int c = 0; c < Channels; ++c)
+        sums[k][c] = yoke::fma(weight, Form::sample(neighbours[k], c), sums[k][c]);
     }
   };
   tile.walk(
@@ -63,7 +67,9 @@ __global__ void __launch_bounds__(256, 3) filter_bytes(Band band, BilateralWeigh
         tile.template load<std::uint8_t>(band, down, across, high, wide, shared,
                                          [](const std::uint8_t* pixel) { return Form::word_of(pixel); });
       },
-      [&](const unsigned* words, const float* nearness, int wide) { for_each_tap<width>(words, nearness, wide, tap); });
+      [&](const unsigned* words, const float* nearness, int wide) {
+        for_each_tap<width>(words, nearness, wide, tap);
+      });
 
 #pragma unroll
   for (int k = 0; k < width; ++k) {
@@ -113,12 +119,15 @@ void launch(const Band& band, const BilateralWeights& weights, Stream stream) {
   using Form = Bytes<Channels>;
   constexpr int threads = Form::Own::threads;
   if (band.in.type == Sample::uint8) {
-    check(cudaFuncSetAttribute(filter_bytes<Channels>, cudaFuncAttributeMaxDynamicSharedMemorySize, Form::shared_bytes),
+    check(cudaFuncSetAttribute(filter_bytes<Channels>, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               Form::shared_bytes),
           "load a kernel");
-    return filter_bytes<Channels><<<Form::Own::blocks(band), threads, Form::shared_bytes, stream>>>(band, weights);
+    return filter_bytes<Channels>
+        <<<Form::Own::blocks(band), threads, Form::shared_bytes, stream>>>(band, weights);
   }
   const auto blocks = static_cast<unsigned>(divide_up(band.size() * band.width, threads));
-  auto* kernel = band.in.type == Sample::uint16 ? filter_pixels<std::uint16_t, Channels> : filter_pixels<float, Channels>;
+  auto* kernel = band.in.type == Sample::uint16 ? filter_pixels<std::uint16_t, Channels>
+                                                : filter_pixels<float, Channels>;
   kernel<<<blocks, threads, 0, stream>>>(band, weights);
 }
 

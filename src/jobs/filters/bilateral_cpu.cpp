@@ -67,7 +67,8 @@ void filter_band(Isa isa, const Band& band, const BilateralWeights& weights) {
     in.load(isa, band, {rows.first - reach, rows.end + reach}, {columns.first - reach, columns.end + reach});
     for (Index y = 0; Channels > 1 && y < rows.size() + 2 * reach; ++y) {
       for (Index c = 0; c < Channels; ++c) {
-        for (Index x = 0; x < columns.size() + 2 * reach; ++x) planes.row(c * high + y)[x] = in.row(y)[x * Channels + c];
+        for (Index x = 0; x < columns.size() + 2 * reach; ++x)
+          planes.row(c * high + y)[x] = in.row(y)[x * Channels + c];
       }
     }
     const Patch& source = Channels > 1 ? planes : in;

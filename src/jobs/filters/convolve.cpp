@@ -17,9 +17,11 @@ constexpr Index least_saved_taps = 25;      // to make up for a second pass
 
 void check_kernel(MatrixView<const float> kernel) {
   if (!kernel.location.is_host()) throw Error("convolve: the kernel must be in host memory");
-  if (kernel.rows % 2 != 1 || kernel.columns % 2 != 1 || std::max(kernel.rows, kernel.columns) > longest_window_side) {
-    throw Error(fmt::format("convolve: the kernel has {} rows and {} columns, but both must be odd, and at most {}",
-                            kernel.rows, kernel.columns, longest_window_side));
+  if (kernel.rows % 2 != 1 || kernel.columns % 2 != 1 ||
+      std::max(kernel.rows, kernel.columns) > longest_window_side) {
+    throw Error(
+        fmt::format("convolve: the kernel has {} rows and {} columns, but both must be odd, and at most {}",
+                    kernel.rows, kernel.columns, longest_window_side));
   }
   if (kernel.data == nullptr) throw Error("convolve: the kernel is a null pointer");
 }
@@ -39,8 +41,8 @@ std::vector<float> taps_of(MatrixView<const float> kernel) {
 // A column and then a row whose product is the kernel, or nothing. They are those of its largest weight.
 std::vector<float> factors_of(MatrixView<const float> taps) {
   if (taps.rows * taps.columns - taps.rows - taps.columns < least_saved_taps) return {};
-  const float* largest =
-      std::ranges::max_element(taps.data, taps.data + taps.rows * taps.columns, {}, [](float w) { return std::abs(w); });
+  const float* largest = std::ranges::max_element(taps.data, taps.data + taps.rows * taps.columns, {},
+                                                  [](float w) { return std::abs(w); });
   if (*largest == 0) return {};
   const Index row = (largest - taps.data) / taps.columns, column = (largest - taps.data) % taps.columns;
   std::vector<float> factors;
@@ -64,7 +66,9 @@ Filter whole_filter(Isa isa, std::vector<float> taps, int rows, int columns) {
           3e-10 + 3e-11 * count,
           5e-10 + 5e-12 * count,
           std::move(taps),
-          [=](const Band& band, const float* weights) { correlate_on_cpu(isa, band, {weights, rows, columns}, nullptr); },
+          [=](const Band& band, const float* weights) {
+            correlate_on_cpu(isa, band, {weights, rows, columns}, nullptr);
+          },
           [=](const Band& band, const float* weights, float* /*scratch*/, Stream stream) {
             launch_correlation(band, {weights, rows, columns}, stream);
           }};
@@ -131,7 +135,8 @@ Matrix<float> blur_kernel(double sigma) {
     throw Error(fmt::format("blur_kernel: sigma must be above 0 and at most {}, not {}", most_sigma, sigma));
   const auto radius = static_cast<Index>(std::ceil(3 * sigma));
   std::vector<double> bell;
-  for (Index k = -radius; k <= radius; ++k) bell.push_back(detail::filters::gaussian(static_cast<double>(k * k), sigma));
+  for (Index k = -radius; k <= radius; ++k)
+    bell.push_back(detail::filters::gaussian(static_cast<double>(k * k), sigma));
   const double sum = std::accumulate(bell.begin(), bell.end(), 0.0);
   Matrix<float> kernel(std::ssize(bell), std::ssize(bell));
   for (float* weight = kernel.data(); const double down : bell) {

@@ -17,8 +17,9 @@ __global__ void __launch_bounds__(Own::threads, 4) correlate(Band band, Taps tap
       taps, shared, square,
       [&](int down, int across, int high, int wide) {
         with_sample(band.in.type, [&](auto zero) {
-          tile.load<decltype(zero)>(band, down, across, high, wide, shared,
-                                    [&](const auto* pixel) { return static_cast<float>(__ldg(pixel + channel)); });
+          tile.load<decltype(zero)>(band, down, across, high, wide, shared, [&](const auto* pixel) {
+            return static_cast<float>(__ldg(pixel + channel));
+          });
         });
       },
       [&](const float* words, const float* weights, int wide) {

@@ -69,7 +69,8 @@ class Block {
 };
 
 template <int Height>
-void correlate_in_blocks(Isa isa, const Patch& in, Taps taps, Index step, Index rows, Index samples, Patch& out) {
+void correlate_in_blocks(Isa isa, const Patch& in, Taps taps, Index step, Index rows, Index samples,
+                         Patch& out) {
   with_isa(isa, [&]<class Set>(Set /*set*/) {
     for (Index y = 0; y < rows; y += Height) {
       for (Index x = 0; x < samples; x += Block<Set, Height>::samples) {

@@ -21,10 +21,16 @@ void Patch::load(Isa isa, const Band& band, Interval rows, Interval columns) {
   with_sample(band.in.type, [&]<class T>(T /*zero*/) {
     for (Index y = rows.first; y < rows.end; ++y) {
       const T* from = band.in.row<T>(mirrored(y, band.height));
-      const auto place = [&, first = row(y - rows.first)](Index x) { return first + (x - columns.first) * channels; };
+      const T* later = band.in.row<T>(mirrored(std::min(y + 2, rows.end - 1), band.height));
+      for (Index k = inside.first * channels; k < inside.end * channels; k += 64 / Index{sizeof(T)})
+        __builtin_prefetch(later + k);
+      const auto place = [&, first = row(y - rows.first)](Index x) {
+        return first + (x - columns.first) * channels;
+      };
       with_isa(isa, [in = from + inside.first * channels, out = place(inside.first),
                      count = inside.size() * channels](auto /*set*/) { std::copy_n(in, count, out); });
-      for (const Interval beyond : {Interval{columns.first, inside.first}, Interval{inside.end, columns.end}}) {
+      for (const Interval beyond :
+           {Interval{columns.first, inside.first}, Interval{inside.end, columns.end}}) {
         for (Index x = beyond.first; x < beyond.end; ++x)
           std::copy_n(from + mirrored(x, band.width) * channels, channels, place(x));
       }

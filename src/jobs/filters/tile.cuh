@@ -1,7 +1,7 @@
 // A block's tile of a filter's output, and its walk over the window, a panel's square at a time.
 //
-// A thread has `Width` pixels of one row. A warp's lanes go down 8 rows before they go across, and the pitch is
-// an odd number of 16 bytes, so their loads of four words never meet in a bank.
+// A thread has `Width` pixels of one row. A warp's lanes go down 8 rows before they go across, and the pitch
+// is an odd number of 16 bytes, so their loads of four words never meet in a bank.
 #pragma once
 
 #include "jobs/filters/window.hpp"
@@ -64,7 +64,8 @@ struct Tile {
       for (int y = 0; y < taps.rows; y += panel_columns) {
         const int high = yoke::min(panel_columns, taps.rows - y);
         const int down = threadIdx.x / panel_columns, across = threadIdx.x % panel_columns;
-        if (down < high && across < wide) square[threadIdx.x] = taps.weights[(y + down) * taps.columns + x + across];
+        if (down < high && across < wide)
+          square[threadIdx.x] = taps.weights[(y + down) * taps.columns + x + across];
         fill(y - taps.rows / 2, x - taps.columns / 2, high, wide);
         __syncthreads();
         if (own_row() < height) {
@@ -106,8 +107,8 @@ __device__ void copy_quad(Word* to, const Word* shared) {
   for (int k = 0; k < 4; ++k) to[k] = quad.each[k];
 }
 
-/// Calls `tap(weight, words)` for a row of a square, where `words[k]` is the neighbour of the thread's pixel k.
-/// A panel is whole, or has an odd width.
+/// Calls `tap(weight, words)` for a row of a square, where `words[k]` is the neighbour of the thread's pixel
+/// k. A panel is whole, or has an odd width.
 template <int Width, class Word, class Tap>
 __device__ __forceinline__ void for_each_tap(const Word* shared, const float* square, int wide, Tap tap) {
   Word words[Width + panel_columns];

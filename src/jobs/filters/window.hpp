@@ -79,8 +79,8 @@ inline double gaussian(double squared_distance, double sigma) {
   return exponent < least_power * std::numbers::ln2 ? 0 : yoke::exp(exponent);
 }
 
-/// The bilateral filter's weight for a difference, which is 2^-(difference × per_unit)², to 3 parts in a million.
-/// A table holds the very same values, so each device may take whichever way is quicker.
+/// The bilateral filter's weight for a difference, which is 2^-(difference × per_unit)², to 3 parts in a
+/// million. A table holds the very same values, so each device may take whichever way is quicker.
 struct RangeWeight {
   float per_unit;
 

@@ -1,6 +1,6 @@
 // Each block counts in shared memory, and adds that to the 64-bit totals at its end. Where the slots are few,
-// each lane of a warp has copies in a bank of its own, so that no input makes them collide. Where they are too
-// many for shared memory, each block counts a window of them, and the input is read once for each window.
+// each lane of a warp has copies in a bank of its own, so that no input makes them collide. Where they are
+// too many for shared memory, each block counts a window of them, and the input is read once for each window.
 #include <algorithm>
 
 #include "jobs/histogram/slots.hpp"
@@ -10,7 +10,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr int threads = 1024;
-constexpr int packs_in_a_piece = 4;               // for each lane
+constexpr int packs_in_a_piece = 4;  // for each lane
 constexpr Index piece_bytes = 32 * packs_in_a_piece * 16;
 constexpr Index most_block_bytes = Index{1} << 31;  // which no counter outgrows
 constexpr unsigned most_windows = 8;
@@ -39,7 +39,8 @@ __device__ void for_each_sample(const SampleRows& samples, unsigned block, unsig
     const auto skew = static_cast<Index>(reinterpret_cast<std::uintptr_t>(data) % 16 / sizeof(T));
     const Index first = (piece - row * pieces) * piece_size - skew;
     if (first < 0 || first + piece_size > samples.length) {
-      for (Index k = yoke::max<Index>(first, 0) + lane; k < yoke::min(first + piece_size, samples.length); k += 32)
+      for (Index k = yoke::max<Index>(first, 0) + lane; k < yoke::min(first + piece_size, samples.length);
+           k += 32)
         visit(data[k], static_cast<unsigned>(k % channels) * Typed::levels);
       continue;
     }
@@ -65,8 +66,8 @@ struct Windows {
 };
 
 template <class Typed, bool HasWindows>
-__global__ void __launch_bounds__(threads) count_in_shared(Typed typed, SampleRows samples, Windows windows,
-                                                           Total* totals) {
+__global__ void __launch_bounds__(threads)
+    count_in_shared(Typed typed, SampleRows samples, Windows windows, Total* totals) {
   extern __shared__ unsigned counters[];
   const unsigned copies = 1U << windows.copy_bits, first = blockIdx.x % windows.count * windows.slots;
   for (unsigned k = threadIdx.x; k < windows.slots * copies; k += threads) counters[k] = 0;
@@ -76,7 +77,8 @@ __global__ void __launch_bounds__(threads) count_in_shared(Typed typed, SampleRo
                          [&](auto sample, unsigned start) {
                            const unsigned slot = start + typed(sample);
                            if (!HasWindows) atomicAdd(own + slot * copies, 1U);
-                           if (HasWindows && slot - first < windows.slots) atomicAdd(&counters[slot - first], 1U);
+                           if (HasWindows && slot - first < windows.slots)
+                             atomicAdd(&counters[slot - first], 1U);
                          });
   __syncthreads();
   for (unsigned slot = threadIdx.x; slot < windows.slots; slot += threads) {
@@ -135,7 +137,8 @@ void launch(Typed typed, SampleRows samples, Total* totals, int processors, Stre
     ++windows.copy_bits;
 
   auto* kernel = count_in_shared<Typed, false>;
-  if constexpr (sizeof(typename Typed::Sample) > 1) kernel = windows.count > 1 ? count_in_shared<Typed, true> : kernel;
+  if constexpr (sizeof(typename Typed::Sample) > 1)
+    kernel = windows.count > 1 ? count_in_shared<Typed, true> : kernel;
   const unsigned shared_bytes = (windows.slots << windows.copy_bits) * sizeof(unsigned);
   int each = 1;
   check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, room * sizeof(unsigned)),
@@ -148,7 +151,9 @@ void launch(Typed typed, SampleRows samples, Total* totals, int processors, Stre
 }  // namespace
 
 void launch_counting(const Slots& slots, SampleRows samples, Index* counts, int processors, Stream stream) {
-  with_slots(slots, [&](auto typed) { launch(typed, samples, reinterpret_cast<Total*>(counts), processors, stream); });
+  with_slots(slots, [&](auto typed) {
+    launch(typed, samples, reinterpret_cast<Total*>(counts), processors, stream);
+  });
 }
 
 void launch_extent(Number type, const void* values, Index size, Extent* extent, Stream stream) {

@@ -35,7 +35,8 @@ class Counts {
       for (Index first = 0; first < samples.length; first += most) {
         const Index length = std::min(most, samples.length - first);
         if (!tally.has_room(length)) empty(tally);
-        tally.add(static_cast<const char*>(samples.data) + (row * samples.stride + first) * sample_bytes, length);
+        tally.add(static_cast<const char*>(samples.data) + (row * samples.stride + first) * sample_bytes,
+                  length);
       }
     }
   }
@@ -72,15 +73,16 @@ class Counts {
 Costs costs_of(std::string job, const RawImage& image, double sample_seconds) {
   const auto samples = static_cast<double>(image.pixels() * image.channels);
   const Index bytes = image.samples.bytes();
-  return {std::move(job), image.pixels(), sample_seconds * samples, 6e-11 * static_cast<double>(bytes), bytes, 0};
+  return {
+      std::move(job), image.pixels(), sample_seconds * samples, 6e-11 * static_cast<double>(bytes), bytes, 0};
 }
 
 Report count(const Context& context, const Slots& slots, const RawImage& image, const Costs& costs,
              std::span<Index> totals) {
   const Index sample_bytes = image.samples.element_bytes;
   const Index unit = image.has_gaps() ? std::max<Index>(image.width, 1) : 1;  // in pixels
-  const Index grain = unit * grain_for(context, image.pixels() / unit,
-                                       grain_bytes / (unit * image.channels * sample_bytes));
+  const Index grain =
+      unit * grain_for(context, image.pixels() / unit, grain_bytes / (unit * image.channels * sample_bytes));
   const auto rows_of = [&](Chunk chunk, const void* data) {
     return image.has_gaps() ? SampleRows{data, chunk.size() / unit, image.row_samples(), image.stride}
                             : SampleRows{data, 1, chunk.size() * image.channels, 0};
@@ -136,8 +138,8 @@ Report find_extent(const Context& context, Number type, const RawArray& values, 
 
 EvenBins even_bins(Index bins, double low, double high) {
   if (!std::isfinite(high - low) || high < low) {
-    throw Error(fmt::format("histogram: the bins cannot reach from {} to {}: that must be a finite way up", low,
-                            high));
+    throw Error(fmt::format("histogram: the bins cannot reach from {} to {}: that must be a finite way up",
+                            low, high));
   }
   const double margin = low == high ? 0.5 : 0;
   low -= margin;
@@ -161,9 +163,10 @@ Histogram histogram(const Context& context, Number type, RawArray values, const 
   if (options.low) slots.even = even_bins(options.bins, *options.low, *options.high);
 
   const RawImage row{values, 1, values.size, 1, values.size};
-  Costs costs = costs_of(fmt::format("{} in 2^{} bins{}", name_of(type), std::bit_width(std::uint64_t(options.bins)),
-                                     options.low ? "" : ", with their range"),
-                         row, options.low ? 1e-9 : 1.5e-9);
+  Costs costs =
+      costs_of(fmt::format("{} in 2^{} bins{}", name_of(type), std::bit_width(std::uint64_t(options.bins)),
+                           options.low ? "" : ", with their range"),
+               row, options.low ? 1e-9 : 1.5e-9);
   if (!options.low) costs.bytes_in *= 2;
   Histogram result;
   result.counts.resize(static_cast<std::size_t>(options.bins) + 1);

@@ -32,7 +32,8 @@ void count_row(LevelSlots<T, Channels> slots, Isa /*isa*/, const T* samples, Ind
     for (Index k = 0; k < words; ++k) load(ahead[k], samples + first + k * in_a_word);
 #pragma GCC unroll 32
     for (Index k = 0; k < step; ++k) {
-      const Index place = std::endian::native == std::endian::little ? k % in_a_word : in_a_word - 1 - k % in_a_word;
+      const Index place =
+          std::endian::native == std::endian::little ? k % in_a_word : in_a_word - 1 - k % in_a_word;
       count(k, static_cast<T>(ahead[k / in_a_word] >> 8 * sizeof(T) * place));
     }
   }

@@ -8,8 +8,8 @@
 
 namespace yoke::detail {
 
-/// Counters of 32 bits, which stay in a cache. Where they are few, neighbouring samples go to different copies
-/// of them, so that a run of one value does not wait for its own increments.
+/// Counters of 32 bits, which stay in a cache. Where they are few, neighbouring samples go to different
+/// copies of them, so that a run of one value does not wait for its own increments.
 class Tally {
  public:
   static constexpr Index most_samples = 0xffffffff;

@@ -108,7 +108,8 @@ struct VectorScan {
 
   bool scan(const CpuScan& piece) const {
     T running = piece.carry != nullptr ? *static_cast<const T*>(piece.carry) : Rule::identity;
-    const auto to_line = static_cast<Index>(-reinterpret_cast<std::uintptr_t>(piece.out) % line_bytes / sizeof(T));
+    const auto to_line =
+        static_cast<Index>(-reinterpret_cast<std::uintptr_t>(piece.out) % line_bytes / sizeof(T));
     const Index first = yoke::min(piece.bypasses_cache ? to_line : 0, piece.checked);
     const Index end = first + (piece.checked - first) / line * line;
     bool has_overflowed = scan_one_by_one(rule, piece, 0, first, running);
@@ -125,14 +126,16 @@ struct VectorScan {
 ScanKernels vector_scan_kernels(Number type, ScanOp op, Isa isa) {
   return with_scan_rule(type, op, [&]<class Rule, class T>(const Rule& rule, T /*first*/) {
     const VectorScan<Rule> vectors{rule};
-    return ScanKernels{
-        name_of(type) + (op == ScanOp::sum ? " sum" : " extreme"),
-        [=](const void* in, Index size, void* total) {
-          *static_cast<T*>(total) =
-              with_isa(isa, [&](auto /*set*/) { return vectors.reduce(static_cast<const T*>(in), size); });
-        },
-        scalar_scan_kernels("", rule).join,
-        [=](const CpuScan& piece) { return with_isa(isa, [&](auto /*set*/) { return vectors.scan(piece); }); }};
+    return ScanKernels{name_of(type) + (op == ScanOp::sum ? " sum" : " extreme"),
+                       [=](const void* in, Index size, void* total) {
+                         *static_cast<T*>(total) = with_isa(isa, [&](auto /*set*/) {
+                           return vectors.reduce(static_cast<const T*>(in), size);
+                         });
+                       },
+                       scalar_scan_kernels("", rule).join,
+                       [=](const CpuScan& piece) {
+                         return with_isa(isa, [&](auto /*set*/) { return vectors.scan(piece); });
+                       }};
   });
 }
 

@@ -69,7 +69,8 @@ class OnePass {
       }
       block = next_++;
       const CpuScan piece{job_.piece(own, has_carry ? carry.data : nullptr),
-                          block + 1 < blocks_ ? job_.in.at(part(block).first) : nullptr, job_.bypasses_cache(), is_alone ? carry.data : nullptr};
+                          block + 1 < blocks_ ? job_.in.at(part(block).first) : nullptr,
+                          job_.bypasses_cache(), is_alone ? carry.data : nullptr};
       seconds += monitor_.time("scan", "items", own.size(), [&] {
         if (job_.kernels.scan(piece)) has_overflowed_ = true;
       });

@@ -24,7 +24,8 @@ struct ScanJob {
 
   ScanPiece piece(Interval part, const void* from, void* to, const void* carry) const {
     const bool is_exclusive = first != nullptr;
-    return {from, to, part.size(), part.size() - (is_exclusive && part.end == in.size ? 1 : 0), is_exclusive, carry};
+    return {from,         to,   part.size(), part.size() - (is_exclusive && part.end == in.size ? 1 : 0),
+            is_exclusive, carry};
   }
   ScanPiece piece(Interval part, const void* carry) const {
     return piece(part, in.at(part.first), out.at(part.first), carry);

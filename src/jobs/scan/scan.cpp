@@ -2,7 +2,8 @@
 //
 // - The CPU alone makes one pass: see one_pass.hpp.
 // - A GPU alone takes chunks in order, and keeps the carry.
-// - For both, the CPU first finds each block's carry, and the blocks are then shared like any work. That reads
+// - For both, the CPU first finds each block's carry, and the blocks are then shared like any work. That
+// reads
 //   the input twice, but neither device waits for the other.
 #include <atomic>
 #include <cstring>
@@ -54,7 +55,8 @@ class Scan {
     Report report = as_preparation(share(context.on(Device::cpu).for_part(0, 0.3),
                                          {.name = "scan totals", .items = std::max<Index>(blocks - 1, 0)},
                                          {.is_foreseeable = true}, uses(), {.cpu = reduce}));
-    if (job.first != nullptr) std::memcpy(carries.data, job.first, static_cast<std::size_t>(carries.element_bytes));
+    if (job.first != nullptr)
+      std::memcpy(carries.data, job.first, static_cast<std::size_t>(carries.element_bytes));
     for (Index k = job.first != nullptr ? 1 : 2; k < blocks; ++k)
       job.kernels.join(carries.at(k - 1), carries.at(k), carries.at(k));
     return report += share_pieces(context.for_part(0.3, 1), job, block, false, &carries);
@@ -65,7 +67,9 @@ class Scan {
                       const RawArray* carries) {
     const InAndOut arrays(job.in, job.out);
     const auto piece_of = [&](Interval part, Slice<const char> in, Slice<char> out) {
-      const void* carry = part.first == 0 ? job.first : carries != nullptr ? carries->at(part.first / block) : nullptr;
+      const void* carry = part.first == 0      ? job.first
+                          : carries != nullptr ? carries->at(part.first / block)
+                                               : nullptr;
       return job.piece(part, arrays.source(in, out), out.data, carry);
     };
     const auto on_cpu = [&](Chunk chunk, auto /*in*/, auto /*out*/, auto /*scratch*/, auto /*state*/) {
@@ -76,18 +80,21 @@ class Scan {
       }
     };
     const auto on_gpu = [&](Chunk chunk, auto in, auto out, Slice<char> scratch, Slice<ScanState> state) {
-      job.kernels.launch(
-          {piece_of(chunk, in, out), carries == nullptr && chunk.first > 0, state.data, scratch.data, chunk.stream});
+      job.kernels.launch({piece_of(chunk, in, out), carries == nullptr && chunk.first > 0, state.data,
+                          scratch.data, chunk.stream});
     };
-    const auto on_test_device = [&](Chunk chunk, auto in, auto out, auto /*scratch*/, Slice<ScanState> state) {
+    const auto on_test_device = [&](Chunk chunk, auto in, auto out, auto /*scratch*/,
+                                    Slice<ScanState> state) {
       ScanPiece piece = piece_of(chunk, in, out);
       if (carries == nullptr && chunk.first > 0) piece.carry = state.data + 1;
-      if (job.kernels.scan({piece, nullptr, false, carries == nullptr ? state.data + 1 : nullptr})) has_overflowed_ = true;
+      if (job.kernels.scan({piece, nullptr, false, carries == nullptr ? state.data + 1 : nullptr}))
+        has_overflowed_ = true;
     };
     const ScanShape shape(job.in.element_bytes);
     return share(context, {.name = "scan", .items = job.in.size, .grain = block},
                  {.is_foreseeable = true, .is_in_order = carries == nullptr, .is_brief = brief},
-                 uses(arrays.in, arrays.out, scratch([shape](Interval part) { return shape.scratch_bytes(part.size()); }),
+                 uses(arrays.in, arrays.out,
+                      scratch([shape](Interval part) { return shape.scratch_bytes(part.size()); }),
                       state<ScanState>(1 + divide_up(job.in.element_bytes, sizeof(ScanState)),
                                        [this](const ScanState* last) {
                                          if (last->has_overflowed != 0) has_overflowed_ = true;
@@ -107,10 +114,12 @@ Report run_scan(const Context& context, const ScanKernels& kernels, RawArray in,
   const auto bytes = static_cast<double>(in.bytes());
   Costs costs{"scan " + kernels.name, in.size, 2.5e-10 * bytes, 7e-11 * bytes, in.bytes(), out.bytes()};
   costs.unshared_part = 0.4;
-  if (is_same_array(in, out) && in.location.is_host()) costs.why_no_gpu = "a GPU's failure would lose the input";
+  if (is_same_array(in, out) && in.location.is_host())
+    costs.why_no_gpu = "a GPU's failure would lose the input";
   if (!kernels.launch) do_without_gpu(context, "scan", costs);
   Scan scan(kernels, in, out, first);
-  return run_on_best_device(context, costs, {in, out}, [&](const Context& on) { return scan.run(on, costs); });
+  return run_on_best_device(context, costs, {in, out},
+                            [&](const Context& on) { return scan.run(on, costs); });
 }
 
 Report scan(const Context& context, Number type, RawArray in, RawArray out, ScanOptions options) {

@@ -32,7 +32,8 @@ bool is_sorted(Order order, std::span<Word> keys) {
 // Only the two zeros are equal keys with different bits, so only they show whether the sort is stable.
 template <class Order, class Word>
 void sort_keys(Order order, Isa isa, std::span<Word> keys) {
-  const auto zero_count = with_isa(isa, [=](auto /*set*/) { return std::ranges::count_if(keys, Order::is_zero); });
+  const auto zero_count =
+      with_isa(isa, [=](auto /*set*/) { return std::ranges::count_if(keys, Order::is_zero); });
   std::vector<Word> zeros(static_cast<std::size_t>(zero_count));
   if (!zeros.empty()) std::ranges::copy_if(keys, zeros.begin(), Order::is_zero);
   with_isa(isa, [=](auto /*set*/) {
@@ -56,7 +57,8 @@ template <class T, class Tag>
 void permute(void* elements, std::span<Tag> tags, void* spare) {
   std::memcpy(spare, elements, tags.size() * sizeof(T));
   for (std::size_t k = 0; k < tags.size(); ++k)
-    std::memcpy(static_cast<char*>(elements) + k * sizeof(T), static_cast<T*>(spare) + place_in(tags[k]), sizeof(T));
+    std::memcpy(static_cast<char*>(elements) + k * sizeof(T), static_cast<T*>(spare) + place_in(tags[k]),
+                sizeof(T));
 }
 
 template <class Rank, class Order, class Word>

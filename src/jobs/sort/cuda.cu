@@ -1,6 +1,6 @@
-// Numbers on the GPU, by CUB's radix sort. That is stable, and takes the two zeros as equal. It is compiled for
-// one direction alone, so a descending sort negates the keys before and after. It leaves the negative NaNs at
-// the front, from where they are moved to the back.
+// Numbers on the GPU, by CUB's radix sort. That is stable, and takes the two zeros as equal. It is compiled
+// for one direction alone, so a descending sort negates the keys before and after. It leaves the negative
+// NaNs at the front, from where they are moved to the back.
 #include <algorithm>
 #include <cub/device/device_radix_sort.cuh>
 
@@ -13,12 +13,15 @@ namespace {
 constexpr int threads = 256;
 constexpr Index alignment = 256;
 
-unsigned blocks_for(Index size) { return static_cast<unsigned>(std::min<Index>(divide_up(size, threads), 2048)); }
+unsigned blocks_for(Index size) {
+  return static_cast<unsigned>(std::min<Index>(divide_up(size, threads), 2048));
+}
 
 template <class Visit>
 __device__ void for_each_index(Index size, Visit visit) {
 #pragma unroll 4
-  for (Index k = Index{blockIdx.x} * threads + threadIdx.x; k < size; k += Index{gridDim.x} * threads) visit(k);
+  for (Index k = Index{blockIdx.x} * threads + threadIdx.x; k < size; k += Index{gridDim.x} * threads)
+    visit(k);
 }
 
 template <class Word>
@@ -46,7 +49,9 @@ template <class Word>
 __global__ void move_on(const Word* from, Word* to, Index size, const Index* count, bool rotates) {
   const Index shift = *count;
   if (shift == 0) return;
-  for_each_index(size, [&](Index k) { to[!rotates ? k : k < shift ? k - shift + size : k - shift] = from[k]; });
+  for_each_index(size, [&](Index k) {
+    to[!rotates ? k : k < shift ? k - shift + size : k - shift] = from[k];
+  });
 }
 
 // The scratch memory has a count, then room for the keys and the values, and then CUB's own.
@@ -70,8 +75,9 @@ class RadixSort {
   }
 
   void launch(Word flipped) const {
-    const bool is_direct = flipped == 0 && piece_.keys != piece_.sorted_keys &&
-                           (!has_values || (piece_.values != nullptr && piece_.values != piece_.sorted_values));
+    const bool is_direct =
+        flipped == 0 && piece_.keys != piece_.sorted_keys &&
+        (!has_values || (piece_.values != nullptr && piece_.values != piece_.sorted_values));
     is_direct ? sort_directly() : sort_in_outputs(flipped);
     if constexpr (std::is_floating_point_v<Key>) move_nans_back();
     if (flipped != 0) flip_keys(piece_.sorted_keys, flipped);
@@ -83,9 +89,11 @@ class RadixSort {
     return static_cast<std::size_t>(piece_.scratch_bytes - alignment - offset);
   }
 
-  void call(void* memory, std::size_t& bytes, cub::DoubleBuffer<Key>& keys, cub::DoubleBuffer<Value>& values) const {
+  void call(void* memory, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,
+            cub::DoubleBuffer<Value>& values) const {
     constexpr int bits = 8 * sizeof(Key);
-    check(cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, count(), 0, bits, piece_.stream), "sort");
+    check(cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, count(), 0, bits, piece_.stream),
+          "sort");
   }
 
   void sort_directly() const {
@@ -101,7 +109,8 @@ class RadixSort {
     flipped != 0 ? flip_keys(piece_.keys, flipped) : copy<Key>(piece_.sorted_keys, piece_.keys);
     if (has_values && piece_.values != nullptr) copy<Value>(piece_.sorted_values, piece_.values);
     if (has_values && piece_.values == nullptr)
-      count_up<<<blocks(), threads, 0, piece_.stream>>>(static_cast<Index*>(piece_.sorted_values), piece_.size);
+      count_up<<<blocks(), threads, 0, piece_.stream>>>(static_cast<Index*>(piece_.sorted_values),
+                                                        piece_.size);
     cub::DoubleBuffer<Key> keys(static_cast<Key*>(piece_.sorted_keys), static_cast<Key*>(scratch(0)));
     cub::DoubleBuffer<Value> values(static_cast<Value*>(piece_.sorted_values),
                                     static_cast<Value*>(scratch(key_bytes_)));
@@ -113,7 +122,8 @@ class RadixSort {
 
   void move_nans_back() const {
     auto* nans = static_cast<Index*>(piece_.scratch);
-    count_negative_nans<<<1, 1, 0, piece_.stream>>>(static_cast<Word*>(piece_.sorted_keys), piece_.size, nans);
+    count_negative_nans<<<1, 1, 0, piece_.stream>>>(static_cast<Word*>(piece_.sorted_keys), piece_.size,
+                                                    nans);
     rotate(static_cast<Word*>(piece_.sorted_keys), static_cast<Word*>(scratch(0)), nans);
     if constexpr (has_values)
       rotate(static_cast<Value*>(piece_.sorted_values), static_cast<Value*>(scratch(key_bytes_)), nans);

@@ -7,9 +7,8 @@
 #include <random>
 
 #include "jobs/arrays/choice.hpp"
-#include "jobs/arrays/counting.hpp"
-#include "jobs/arrays/operands.hpp"
-#include "jobs/arrays/vectors.hpp"
+#include "jobs/sort/scatter.hpp"
+#include "runtime/runtime.hpp"
 #include "runtime/share/manner.hpp"
 
 namespace yoke::detail {
@@ -18,104 +17,6 @@ namespace {
 constexpr Index samples_for_a_bin = 32;
 constexpr Index least_block = Index{1} << 15;
 constexpr Index blocks_for_a_thread = 16;
-
-// As in sorted or equal keys, where each step would wait for the last one's.
-bool is_one_run(const Bin* bins, Index size) {
-  return std::memcmp(bins, bins + 1, static_cast<std::size_t>(size - 1) * sizeof(Bin)) == 0;
-}
-
-// One block's way into the bins of one array. A thousand places that are written in turn would each miss the
-// caches, so elements of 4 or 8 bytes gather in a few lines for each bin, which are written whole.
-class Scatter {
- public:
-  Scatter(const RawArray& to, const Index* starts, Index bins)
-      : to_(to),
-        starts_(starts),
-        is_gathered_((to.element_bytes == 4 || to.element_bytes == 8) && to.bytes() >= least_streamed_bytes &&
-                     address(0) % static_cast<std::uintptr_t>(to.element_bytes) == 0),
-        lines_(is_gathered_ ? bins : 0, line_bytes) {
-    for (Index bin = 0; bin < bins; ++bin) ends_.push_back(static_cast<char*>(to.at(starts[bin])));
-  }
-
-  void add(const void* from, const Bin* bins, Index size) {
-    const auto* elements = static_cast<const char*>(from);
-    if (is_gathered_ && is_one_run(bins, size)) return gather_run(elements, *bins, size * to_.element_bytes);
-    if (is_gathered_) return to_.element_bytes == 4 ? gather<4>(elements, bins, size) : gather<8>(elements, bins, size);
-    switch (to_.element_bytes) {
-      case 4: return place(elements, bins, size, std::integral_constant<std::size_t, 4>());
-      case 8: return place(elements, bins, size, std::integral_constant<std::size_t, 8>());
-      default: return place(elements, bins, size, static_cast<std::size_t>(to_.element_bytes));
-    }
-  }
-
-  void finish() {
-    for (Index bin = 0; bin < lines_.size; ++bin) {
-      char* end = ends_[static_cast<std::size_t>(bin)];
-      flush(bin, end, offset(end));
-    }
-    finish_streaming();
-  }
-
- private:
-  static constexpr Index line_bytes = 128;
-
-  std::uintptr_t address(Index element) const { return reinterpret_cast<std::uintptr_t>(to_.at(element)); }
-  static Index offset(const char* place) {
-    return static_cast<Index>(reinterpret_cast<std::uintptr_t>(place) % line_bytes);
-  }
-
-  void place(const char* elements, const Bin* bins, Index size, auto bytes) {
-    char** ends = ends_.data();
-    for (Index k = 0; k < size; ++k, elements += bytes) {
-      char* end = ends[bins[k]];
-      ends[bins[k]] = end + bytes;
-      std::memcpy(end, elements, bytes);
-    }
-  }
-
-  template <int Bytes>
-  void gather(const char* elements, const Bin* bins, Index size) {
-    char** ends = ends_.data();
-    auto* lines = static_cast<char*>(lines_.data);
-    in_groups<8>(size, [&]<int Count>(Index first, std::integral_constant<int, Count> /*count*/) {
-      Index own[Count];
-      char* places[Count];
-      for (int k = 0; k < Count; ++k) own[k] = bins[first + k];
-      for (int k = 0; k < Count; ++k) places[k] = std::exchange(ends[own[k]], ends[own[k]] + Bytes);
-#pragma GCC unroll 8
-      for (int k = 0; k < Count; ++k) {
-        std::memcpy(lines + own[k] * line_bytes + offset(places[k]), elements + (first + k) * Bytes, Bytes);
-        if (offset(places[k]) == line_bytes - Bytes) [[unlikely]]
-          flush(own[k], places[k] + Bytes, line_bytes);
-      }
-    });
-  }
-
-  void gather_run(const char* from, Bin bin, Index bytes) {
-    for (char*& end = ends_[bin]; bytes > 0;) {
-      const Index part = std::min(bytes, line_bytes - offset(end));
-      std::memcpy(static_cast<char*>(lines_.at(bin)) + offset(end), from, static_cast<std::size_t>(part));
-      from += part;
-      bytes -= part;
-      end += part;
-      if (offset(end) == 0) flush(bin, end, line_bytes);
-    }
-  }
-
-  // A bin's first line may start in another block's part.
-  void flush(Index bin, char* end, Index filled) {
-    const Index own = std::min<Index>(filled, end - static_cast<char*>(to_.at(starts_[bin])));
-    const char* from = static_cast<char*>(lines_.at(bin)) + filled - own;
-    if (own == line_bytes) return stream(end - line_bytes, from, line_bytes);
-    std::memcpy(end - own, from, static_cast<std::size_t>(own));
-  }
-
-  const RawArray to_;
-  const Index* starts_;
-  const bool is_gathered_;
-  const HostArray lines_;
-  std::vector<char*> ends_;
-};
 
 // From random places, so that no pattern in the keys can mislead it. A small input is its own sample.
 Binning binning_of(const SortKernels& kernels, const RawArray& keys, Index bins) {
@@ -134,20 +35,33 @@ class Partition {
       : arrays_(arrays),
         binning_(std::move(binning)),
         block_(std::max(least_block, divide_up(arrays.keys.size, blocks_for_a_thread * context.threads()))),
-        places_(divide_up(arrays.keys.size, block_), binning_.bins, 0),
+        places_(divide_up(arrays.keys.size, block_), binning_.bins),
         kept_(binning_.is_searched ? arrays.keys.size : 0, sizeof(Bin)) {}
 
+  // A GPU joins in if it can reach the keys itself: staging them would take the CPU as long as counting them.
   Report count(const Context& context) {
-    return on_each_block(context, "sort: count", [this](Index block) {
-      Index* counts = &places_(block, 0);
-      classify(block, true, [counts](Index /*first*/, const Bin* bins, Index size) {
-        if (is_one_run(bins, size)) {
-          counts[*bins] += size;
-        } else {
-          count_each(bins, size, counts);
-        }
-      });
-    });
+    const RawArray& keys = arrays_.keys;
+    const auto on_cpu = [&](Chunk chunk, Slice<const char> in, auto /*table*/, Slice<Index> all_counts) {
+      std::fill_n(all_counts.data, all_counts.size(), 0);
+      for (Index block = chunk.first; block < chunk.end; ++block) {
+        Index* counts = &all_counts[block * binning_.bins];
+        const char* own = in.data + (block * block_ - in.first) * keys.element_bytes;
+        classify(block, own, true, [counts](Index /*first*/, const Bin* bins, Index size) {
+          is_one_run(bins, size) ? void(counts[*bins] += size) : count_each(bins, size, counts);
+        });
+      }
+    };
+    const auto on_gpu = [&](Chunk chunk, Slice<const char> in, Slice<const Bin> table, Slice<Index> counts) {
+      binning_.launch_count({in.data, in.size(), block_, table.data, counts.data, chunk.stream});
+    };
+    const bool has_gpu = context.device() == Device::hybrid && binning_.launch_count &&
+                         context.runtime().owner(Location::gpu()).is_page_locked(keys.data) &&
+                         context.runtime().owner(Location::gpu()).has_room(8 * block_ * keys.element_bytes);
+    return as_preparation(share(context.on(has_gpu ? Device::hybrid : Device::cpu),
+                                {.name = "sort: count", .items = places_.rows()}, {.is_foreseeable = true},
+                                uses(erased_use<const char>(Access::read, keys, block_),
+                                     reads_all(binning_.table), writes(places_.elements(), binning_.bins)),
+                                {on_cpu, on_gpu}));
   }
 
   // Turns the counts into places.
@@ -161,42 +75,45 @@ class Partition {
     return found;
   }
 
-  Report scatter(const Context& context) {
-    return on_each_block(context, "sort: scatter", [this](Index block) {
-      Scatter keys(arrays_.sorted_keys, &places_(block, 0), binning_.bins);
-      const bool has_values = arrays_.sorted_values.element_bytes > 0;
-      Scatter values(arrays_.sorted_values, &places_(block, 0), has_values ? binning_.bins : 0);
-      classify(block, false, [&](Index first, const Bin* bins, Index size) {
-        keys.add(arrays_.keys.at(first), bins, size);
-        if (arrays_.values.element_bytes > 0) return values.add(arrays_.values.at(first), bins, size);
-        if (!has_values) return;
-        Index indices[Binning::batch];
-        std::iota(indices, indices + size, first);
-        values.add(indices, bins, size);
-      });
-      keys.finish();
-      values.finish();
-    });
+  Report scatter(const Context& context) const {
+    const auto each = [&](Chunk chunk) {
+      for (Index block = chunk.first; block < chunk.end; ++block) scatter_block(block);
+    };
+    return as_preparation(share(context.on(Device::cpu), {.name = "sort: scatter", .items = places_.rows()},
+                                {.is_foreseeable = true}, uses(), {.cpu = each}));
   }
 
  private:
-  void classify(Index block, bool is_first_time, const auto& take) const {
+  void scatter_block(Index block) const {
+    Scatter keys(arrays_.sorted_keys, &places_(block, 0), binning_.bins);
+    const bool has_values = arrays_.sorted_values.element_bytes > 0;
+    Scatter values(arrays_.sorted_values, &places_(block, 0), has_values ? binning_.bins : 0);
+    classify(block, arrays_.keys.at(block * block_), false, [&](Index first, const Bin* bins, Index size) {
+      keys.add(arrays_.keys.at(first), bins, size);
+      if (arrays_.values.element_bytes > 0) return values.add(arrays_.values.at(first), bins, size);
+      if (!has_values) return;
+      Index indices[Binning::batch];
+      std::iota(indices, indices + size, first);
+      values.add(indices, bins, size);
+    });
+    keys.finish();
+    values.finish();
+  }
+
+  void classify(Index block, const void* keys, bool is_first_time, const auto& take) const {
     const Index end = std::min((block + 1) * block_, arrays_.keys.size);
+    const Index batch_bytes = Binning::batch * arrays_.keys.element_bytes;
+    const auto* next = static_cast<const char*>(keys);
     Bin own[Binning::batch];
     for (Index first = block * block_; first < end; first += Binning::batch) {
       const Index size = std::min(Binning::batch, end - first);
       Bin* bins = binning_.is_searched ? static_cast<Bin*>(kept_.at(first)) : own;
-      if (is_first_time || !binning_.is_searched) binning_.classify(arrays_.keys.at(first), size, bins);
+      if (is_first_time || !binning_.is_searched) binning_.classify(next, size, bins);
+      if (first + Binning::batch < end) next += batch_bytes;
+      for (Index byte = 0; byte < batch_bytes && first + 2 * Binning::batch <= end; byte += 64)
+        __builtin_prefetch(next + byte, 0, 2);
       take(first, bins, size);
     }
-  }
-
-  Report on_each_block(const Context& context, const char* name, const std::function<void(Index)>& body) const {
-    const auto each = [&](Chunk chunk) {
-      for (Index block = chunk.first; block < chunk.end; ++block) body(block);
-    };
-    return as_preparation(share(context.on(Device::cpu), {.name = name, .items = places_.rows()},
-                                {.is_foreseeable = true}, uses(), {.cpu = each}));
   }
 
   const SortArrays& arrays_;

@@ -7,8 +7,8 @@
 
 namespace yoke::detail {
 
-/// A float's bits are in its order once a negative one's are inverted, with the negative NaNs first. Ranks are
-/// counted from minus infinity, which wraps those round to the very end.
+/// A float's bits are in its order once a negative one's are inverted, with the negative NaNs first. Ranks
+/// are counted from minus infinity, which wraps those round to the very end.
 template <class Word, bool IsFloat>
 struct Ranks {
   using Float = std::conditional_t<sizeof(Word) == 4, float, double>;
@@ -28,6 +28,17 @@ struct Ranks {
   YOKE_HD Word key(Word rank) const {
     const Word bits = rank + nans;
     return (IsFloat ? bits ^ (sign | (bits / sign - 1)) : rank) ^ flipped;
+  }
+};
+
+/// The cells of a histogram of ranks. The first and the last also have all that is beyond them.
+template <class Word>
+struct Cells {
+  Word low, high;
+  int shift;
+
+  YOKE_HD std::uint32_t of(Word rank) const {
+    return static_cast<std::uint32_t>((yoke::clamp(rank, low, high) - low) >> shift);
   }
 };
 
@@ -51,6 +62,8 @@ auto with_ranks(const KeyOrder& order, const Visit& visit) {
 void sort_numbers(const KeyOrder& order, Isa isa, void* keys, void* values, Index size);
 /// In splitters.cpp.
 Binning split_numbers(const KeyOrder& order, Isa isa, void* sample, Index size, Index bins);
+/// In count.cu.
+void launch_bin_count(const KeyOrder& order, Cells<std::uint64_t> cells, Index bins, const GpuCount& piece);
 /// In cuda.cu.
 Index radix_sort_scratch_bytes(const KeyOrder& order, Index size);
 void launch_radix_sort(const KeyOrder& order, const GpuSort& piece);

@@ -1,6 +1,6 @@
-// A stable sort on any devices. A GPU that works alone and has the room sorts everything at once. Otherwise it
-// is the sample sort of "CPU and/or GPU: Revisiting the GPU Vs. CPU Myth": splitters from a sample, every key
-// moved to its bin, and the bins shared out. A GPU sorts a run of bins as one array.
+// A stable sort on any devices. A GPU that works alone and has the room sorts everything at once. Otherwise
+// it is the sample sort of "CPU and/or GPU: Revisiting the GPU Vs. CPU Myth": splitters from a sample, every
+// key moved to its bin, and the bins shared out. A GPU sorts a run of bins as one array.
 #include <map>
 #include <mutex>
 #include <numeric>
@@ -18,7 +18,7 @@ namespace {
 constexpr Index most_bins = 1024;  // more make the scatter slower than they make the sorting quick
 constexpr Index least_bin_bytes = Index{16} << 10;
 constexpr Index least_split_bytes = Index{512} << 10;
-constexpr double partition_part = 0.35;  // of the CPU's time
+constexpr double partition_part = 0.5;  // of the CPU's time
 
 class Sort {
  public:
@@ -28,8 +28,9 @@ class Sort {
         size_(arrays.keys.size),
         pair_bytes_(arrays.keys.element_bytes + arrays.sorted_values.element_bytes),
         is_on_test_device_(context.runtime().uses_test_devices()),
-        may_be_redone_(context.device() == Device::automatic &&
-                       home_of({arrays.keys, arrays.sorted_keys, arrays.values, arrays.sorted_values}).is_host()) {}
+        may_be_redone_(
+            context.device() == Device::automatic &&
+            home_of({arrays.keys, arrays.sorted_keys, arrays.values, arrays.sorted_values}).is_host()) {}
 
   Report run(const Context& context) {
     Report report;
@@ -37,12 +38,14 @@ class Sort {
       if (may_be_redone_) set_inputs_aside(context, report);
       return report += on_one_gpu(context);
     }
-    const bool is_small =
-        context.device() == Device::cpu && size_ * pair_bytes_ < least_split_bytes * (context.threads() > 1 ? 1 : 64);
+    const bool is_small = context.device() == Device::cpu &&
+                          size_ * pair_bytes_ < least_split_bytes * (context.threads() > 1 ? 1 : 64);
     if (!is_small) set_inputs_aside(context, report);
-    const HostArray keys = fetched(context, arrays_.keys, report), values = fetched(context, arrays_.values, report);
-    const HostArray sorted_keys = arrays_.sorted_keys.element_bytes > 0 ? room_on_host(arrays_.sorted_keys)
-                                                                        : HostArray(size_, keys.element_bytes);
+    const HostArray keys = fetched(context, arrays_.keys, report),
+                    values = fetched(context, arrays_.values, report);
+    const HostArray sorted_keys = arrays_.sorted_keys.element_bytes > 0
+                                      ? room_on_host(arrays_.sorted_keys)
+                                      : HostArray(size_, keys.element_bytes);
     const HostArray sorted_values = room_on_host(arrays_.sorted_values);
     const SortArrays here{keys, sorted_keys, values, sorted_values};
     const std::vector<Index> cuts =
@@ -72,7 +75,8 @@ class Sort {
     const Location home = home_of({keys, sorted_keys, values, sorted_values});
     Index bytes = scratch_bytes(size_) + spare_key_bytes();
     for (const RawArray& array : {keys, sorted_keys, values, sorted_values})
-      bytes += array.location == home && !home.is_host() ? 0 : 2 * array.bytes();  // a room may be twice its size
+      bytes +=
+          array.location == home && !home.is_host() ? 0 : 2 * array.bytes();  // a room may be twice its size
     return context.runtime().owner(home.is_host() ? Location::gpu() : home).has_room(bytes);
   }
 
@@ -154,7 +158,8 @@ class Sort {
     };
     const auto on_gpu = [&](Chunk chunk, Slice<char> keys, Slice<char> values, Slice<char> room) {
       void* own = has_values ? values.data : nullptr;
-      sort_on_accelerator({keys.data, keys.data, own, own, keys.size(), room.data, room.size(), chunk.stream});
+      sort_on_accelerator(
+          {keys.data, keys.data, own, own, keys.size(), room.data, room.size(), chunk.stream});
       count(chunk);
     };
     const bool has_gpu = context.device() != Device::cpu;
@@ -168,7 +173,8 @@ class Sort {
              erased_use(Access::update, here.sorted_values, keys_of),
              scratch([&](Interval bins) { return has_gpu ? scratch_bytes(keys_of(bins).size()) : 0; })),
         {on_cpu, on_gpu, on_gpu});
-    for (DeviceReport& part : report.devices) part.work = done[part.kind == DeviceKind::cpu ? -1 : part.index];
+    for (DeviceReport& part : report.devices)
+      part.work = done[part.kind == DeviceKind::cpu ? -1 : part.index];
     return report;
   }
 
@@ -185,8 +191,8 @@ void check_arrays(const SortArrays& arrays) {
   if (sorted_keys.element_bytes > 0) check_output("sort", sorted_keys, keys);
   if (values.element_bytes > 0) {
     if (values.size != keys.size) {
-      throw Error("sort: there are " + std::to_string(keys.size) + " keys, and " + std::to_string(values.size) +
-                  " values");
+      throw Error("sort: there are " + std::to_string(keys.size) + " keys, and " +
+                  std::to_string(values.size) + " values");
     }
     check_output("sort", sorted_values, values);
   } else if (sorted_values.element_bytes > 0) {
@@ -203,8 +209,8 @@ Report run_sort(const Context& context, const SortKernels& kernels, const SortAr
   check_arrays(arrays);
   const auto& [keys, sorted_keys, values, sorted_values] = arrays;
   const auto size = static_cast<double>(keys.size);
-  Costs costs{"sort " + kernels.name,           keys.size,
-              kernels.cpu_seconds * size,       kernels.processor_seconds * size,
+  Costs costs{"sort " + kernels.name,        keys.size,
+              kernels.cpu_seconds * size,    kernels.processor_seconds * size,
               keys.bytes() + values.bytes(), sorted_keys.bytes() + sorted_values.bytes()};
   costs.streams = false;
   costs.unshared_part = partition_part;

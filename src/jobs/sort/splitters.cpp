@@ -1,5 +1,6 @@
-// The bins of numbers. A histogram of a sample's ranks gives a table from a key's leading bits to its bin. Where
-// the keys are too skewed for that, as when one is very common, bins are found by a search among splitters.
+// The bins of numbers. A histogram of a sample's ranks gives a table from a key's leading bits to its bin.
+// Where the keys are too skewed for that, as when one is very common, bins are found by a search among
+// splitters.
 #include <algorithm>
 #include <optional>
 
@@ -14,8 +15,7 @@ constexpr Index most_searched_bins = 512;
 
 template <class Word>
 struct BinTable {
-  Word low, high;
-  int shift;
+  Cells<Word> cells;
   std::vector<Bin> bins;  // for each cell of the histogram
 };
 
@@ -24,9 +24,10 @@ template <class Word>
 std::optional<BinTable<Word>> table_for(std::span<const Word> sample, Index bins, int bits, Index most) {
   const Word low = sample.front(), range = sample.back() - low;
   const int shift = std::max(static_cast<int>(std::bit_width(range)) - bits, 0);
-  std::vector<Index> counts(static_cast<std::size_t>(range >> shift) + 1), loads(static_cast<std::size_t>(bins));
+  std::vector<Index> counts(static_cast<std::size_t>(range >> shift) + 1),
+      loads(static_cast<std::size_t>(bins));
   for (const Word rank : sample) ++counts[(rank - low) >> shift];
-  BinTable<Word> table{low, sample.back(), shift, {}};
+  BinTable<Word> table{{low, sample.back(), shift}, {}};
   for (Index before = 0; const Index count : counts) {
     const Bin bin = table.bins.emplace_back(std::min(before * bins / std::ssize(sample), bins - 1));
     if ((loads[bin] += count) > most) return std::nullopt;
@@ -36,17 +37,18 @@ std::optional<BinTable<Word>> table_for(std::span<const Word> sample, Index bins
 }
 
 template <class Order, class Word>
-Binning by_table(Order order, Isa isa, BinTable<Word> table, Index bins) {
-  return {bins, false, [=, table = std::move(table)](const void* keys, Index size, Bin* found) {
-            with_isa(isa, [&, low = table.low, high = table.high, shift = table.shift](auto /*set*/) {
-              std::uint32_t cells[Binning::batch];
-              for (Index k = 0; k < size; ++k) {
-                const Word rank = yoke::clamp(order.rank(static_cast<const Word*>(keys)[k]), low, high);
-                cells[k] = static_cast<std::uint32_t>((rank - low) >> shift);
-              }
-              const Bin* bin_of = table.bins.data();
-              for (Index k = 0; k < size; ++k) found[k] = bin_of[cells[k]];
-            });
+Binning by_table(const KeyOrder& order, Order ranks, Isa isa, const BinTable<Word>& table, Index bins) {
+  const auto classify = [=](const void* keys, Index size, Bin* found) {
+    with_isa(isa, [&, cells = table.cells](auto /*set*/) {
+      std::uint32_t own[Binning::batch];
+      for (Index k = 0; k < size; ++k) own[k] = cells.of(ranks.rank(static_cast<const Word*>(keys)[k]));
+      const Bin* bin_of = table.bins.data();
+#pragma GCC unroll 8
+      for (Index k = 0; k < size; ++k) found[k] = bin_of[own[k]];
+    });
+  };
+  return {bins, false, classify, table.bins, [=, cells = table.cells](const GpuCount& piece) {
+            launch_bin_count(order, {cells.low, cells.high, cells.shift}, bins, piece);
           }};
 }
 
@@ -71,7 +73,7 @@ Binning split_numbers(const KeyOrder& order, Isa isa, void* sample, Index size, 
     for (const int bits : table_bits) {
       const Index most = std::max(4 * size / bins, bits == table_bits[0] ? 0 : size / 100);
       if (auto table = table_for<Word>(words, bins, bits, std::min(most, 3 * size / 4)))
-        return by_table(ranks, isa, std::move(*table), bins);
+        return by_table(order, ranks, isa, *table, bins);
     }
     return by_search(ranks, isa, Splitters<Word>(words, std::min(bins, most_searched_bins), std::less<>()));
   });

@@ -46,9 +46,8 @@ DeviceReport run_at_once(const Sharing& sharing) {
     queue->copy({slice.data, on_host[k].get(), bytes});
     report.bytes_to_device += bytes;
   }
-  queue->invoke([&body = accelerator_body(sharing.runtime, sharing.bodies), all, home, slices](Stream stream) {
-    body({all, stream, home}, slices.data());
-  });
+  queue->invoke([&body = accelerator_body(sharing.runtime, sharing.bodies), all, home,
+                 slices](Stream stream) { body({all, stream, home}, slices.data()); });
   for (std::size_t k = 0; k < uses.size(); ++k) {
     if (!uses[k].merge || !on_host[k]) continue;
     const Index bytes = slices[k].size() * uses[k].element_bytes;

@@ -43,8 +43,9 @@ RawArray raw_input(const Array& array) {
 
 template <class T, class Array>
 RawArray raw_output(Array& array) {
-  static_assert(std::is_same_v<typename decltype(view_of(array))::Element, T>,
-                "an output must not be const, and needs elements of its input's type, or yoke::Index for indices");
+  static_assert(
+      std::is_same_v<typename decltype(view_of(array))::Element, T>,
+      "an output must not be const, and needs elements of its input's type, or yoke::Index for indices");
   return raw_input(view_of(array));
 }
 

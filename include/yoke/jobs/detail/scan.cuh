@@ -1,6 +1,7 @@
 // A scan on the GPU in one pass, which reads and writes each element once. The method is that of "Single-pass
-// Parallel Prefix Scan with Decoupled Look-back": a block claims a tile by ticket, publishes the tile's total,
-// gathers those of the tiles before it back to one whose whole prefix is known, and publishes its own prefix.
+// Parallel Prefix Scan with Decoupled Look-back": a block claims a tile by ticket, publishes the tile's
+// total, gathers those of the tiles before it back to one whose whole prefix is known, and publishes its own
+// prefix.
 //
 // Unlike CUB's, it sees each step, and so finds an overflow at no cost in memory traffic.
 #pragma once
@@ -106,7 +107,8 @@ __device__ void scan_tile(const GpuScan& piece, const Rule& rule, const T& given
 #pragma unroll
   for (int r = 0; r < rows; ++r) {
     if (IsWhole) x[r] = *reinterpret_cast<const Pack<T, pack>*>(in + first + r * 32 * pack);
-    for (int k = 0; k < pack && !IsWhole; ++k) x[r].each[k] = in[yoke::min(first + r * 32 * pack + k, piece.size - 1)];
+    for (int k = 0; k < pack && !IsWhole; ++k)
+      x[r].each[k] = in[yoke::min(first + r * 32 * pack + k, piece.size - 1)];
   }
 
   T before[rows];  // each pack, within its warp; the warp's first pack has none
@@ -131,7 +133,9 @@ __device__ void scan_tile(const GpuScan& piece, const Rule& rule, const T& given
         reinterpret_cast<unsigned long long*>(static_cast<char*>(piece.scratch) + ScanShape::header_bytes)};
     for (int other = 1; other < warps; ++other) total = rule(total, shared[other + 1]);
     if (lane == 0 && tile > 0) board.publish(tile, Board<T>::total, total);
-    const T prefix = tile > 0 ? board.look_back(rule, tile, lane) : piece.continues && lane == 0 ? *kept : given;
+    const T prefix = tile > 0                       ? board.look_back(rule, tile, lane)
+                     : piece.continues && lane == 0 ? *kept
+                                                    : given;
     if (lane == 0) {
       board.publish(tile, Board<T>::prefix, has_prefix ? rule(prefix, total) : total);
       shared[0] = prefix;
@@ -152,7 +156,8 @@ __device__ void scan_tile(const GpuScan& piece, const Rule& rule, const T& given
       const Index place = first + r * 32 * pack + k;
       const bool is_first = leads && k == 0 && warp < start;
       const T next = is_first ? x[r].each[k] : rule(running, x[r].each[k]);
-      if (!is_first && (IsWhole || place < piece.checked)) overflow |= rule.overflow(running, x[r].each[k], next);
+      if (!is_first && (IsWhole || place < piece.checked))
+        overflow |= rule.overflow(running, x[r].each[k], next);
       x[r].each[k] = rule.leave(piece.is_exclusive ? running : next);
       running = next;
       if (!IsWhole && place < piece.size) out[place] = x[r].each[k];
@@ -167,7 +172,8 @@ template <class Rule, class T>
 __global__ void __launch_bounds__(ScanShape::threads, sizeof(T) <= 8 ? 4 : 1)
     scan_tiles(GpuScan piece, Rule rule, T given) {
   __shared__ unsigned ticket;
-  __shared__ __align__(64) unsigned char shared[(warps + 1) * sizeof(T)];  // the prefix, and the warps' totals
+  __shared__ __align__(
+      64) unsigned char shared[(warps + 1) * sizeof(T)];  // the prefix, and the warps' totals
   if (threadIdx.x == 0) ticket = atomicAdd(static_cast<unsigned*>(piece.scratch), 1U);
   // A tile that is in the L2 cache by its turn publishes its total soon, and holds up no later one.
   constexpr int tile_bytes = ScanShape(sizeof(T)).tile() * sizeof(T);
@@ -177,7 +183,8 @@ __global__ void __launch_bounds__(ScanShape::threads, sizeof(T) <= 8 ? 4 : 1)
       asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const char*>(piece.in) + ahead + byte));
   }
   __syncthreads();
-  const auto addresses = reinterpret_cast<std::uintptr_t>(piece.in) | reinterpret_cast<std::uintptr_t>(piece.out);
+  const auto addresses =
+      reinterpret_cast<std::uintptr_t>(piece.in) | reinterpret_cast<std::uintptr_t>(piece.out);
   if (addresses % 16 == 0 && ticket + 1 < gridDim.x) {
     scan_tile<true>(piece, rule, given, ticket, reinterpret_cast<T*>(shared));
   } else {

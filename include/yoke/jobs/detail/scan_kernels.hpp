@@ -43,13 +43,16 @@ struct CpuScan : ScanPiece {
 
 /// A GPU's block takes `rows` packs of `pack` elements in each thread.
 struct ScanShape {
-  static constexpr int threads = 256;
+  static constexpr int threads = 128;
   static constexpr Index header_bytes = 64;
   int pack, rows, words;
 
   YOKE_HD explicit constexpr ScanShape(Index element_bytes)
       : pack(16 % element_bytes == 0 && element_bytes >= 4 ? static_cast<int>(16 / element_bytes) : 1),
-        rows(element_bytes <= 16 ? 8 : element_bytes <= 64 ? 2 : 1),
+        rows(element_bytes <= 8    ? 16
+             : element_bytes <= 16 ? 8
+             : element_bytes <= 64 ? 2
+                                   : 1),
         words(static_cast<int>((element_bytes + 3) / 4)) {}
 
   YOKE_HD constexpr int tile() const { return threads * pack * rows; }
@@ -89,7 +92,8 @@ ScanKernels scalar_scan_kernels(std::string name, const Rule& rule) {
   return {std::move(name),
           [rule](const void* in, Index size, void* total) {
             T running = rule.enter(*static_cast<const T*>(in));
-            for (Index k = 1; k < size; ++k) running = rule(running, rule.enter(static_cast<const T*>(in)[k]));
+            for (Index k = 1; k < size; ++k)
+              running = rule(running, rule.enter(static_cast<const T*>(in)[k]));
             *static_cast<T*>(total) = running;
           },
           [rule](const void* left, const void* right, void* joined) {
@@ -97,8 +101,8 @@ ScanKernels scalar_scan_kernels(std::string name, const Rule& rule) {
           },
           [rule](const CpuScan& piece) {
             const bool has_carry = piece.carry != nullptr;
-            T running =
-                has_carry ? *static_cast<const T*>(piece.carry) : rule.enter(*static_cast<const T*>(piece.in));
+            T running = has_carry ? *static_cast<const T*>(piece.carry)
+                                  : rule.enter(*static_cast<const T*>(piece.in));
             if (!has_carry) *static_cast<T*>(piece.out) = rule.leave(running);
             const bool has_overflowed = scan_one_by_one(rule, piece, has_carry ? 0 : 1, piece.size, running);
             if (piece.last != nullptr) *static_cast<T*>(piece.last) = running;

@@ -17,6 +17,15 @@ namespace yoke::detail {
 
 using Bin = std::uint16_t;
 
+/// The keys of some blocks, and a row of counts for each block.
+struct GpuCount {
+  const void* keys;
+  Index size, block;
+  const Bin* table;
+  Index* counts;
+  Stream stream;
+};
+
 /// Bins in the keys' order. Equal keys have the same one.
 struct Binning {
   static constexpr Index batch = 512;
@@ -25,6 +34,8 @@ struct Binning {
   /// Whether they are those of Splitters. Each odd one then holds only equal keys, and may be cut anywhere.
   bool is_searched;
   std::function<void(const void* keys, Index size, Bin* bins)> classify;  ///< At most a batch.
+  std::vector<Bin> table{};  ///< What `launch_count` needs on a GPU, if there is one.
+  std::function<void(const GpuCount&)> launch_count{};
 };
 
 /// An output may be its input.
