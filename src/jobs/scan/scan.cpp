@@ -2,9 +2,8 @@
 //
 // - The CPU alone makes one pass: see one_pass.hpp.
 // - A GPU alone takes chunks in order, and keeps the carry.
-// - For both, the CPU first finds each block's carry, and the blocks are then shared like any work. That
-// reads
-//   the input twice, but neither device waits for the other.
+// - For both, the CPU first finds each block's carry, and the blocks are then shared like any work.
+//   That reads the input twice, but neither device waits for the other.
 #include <atomic>
 #include <cstring>
 

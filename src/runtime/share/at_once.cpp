@@ -16,7 +16,7 @@ constexpr double awake_seconds = 4e-3;  // a nap would end a shorter wait over 2
 bool can_run_at_once(const Sharing& sharing) {
   const Location home = sharing.arrays.home();
   const auto stays = [home](const RawUse& use) {
-    return !use.layout || use.access == Access::scratch || use.location == home;
+    return use.size == 0 || !use.layout || use.access == Access::scratch || use.location == home;
   };
   return sharing.manner.is_brief && sharing.work.items > 0 && !home.is_host() &&
          std::ranges::all_of(sharing.arrays.uses(), stays) &&
