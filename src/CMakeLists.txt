@@ -136,7 +136,7 @@ add_library(yoke_jobs STATIC ${recurrences}
 if(YOKE_HAS_CUDA)
   target_sources(yoke_jobs PRIVATE
     jobs/filters/bilateral.cu jobs/filters/convolve.cu jobs/histogram/cuda.cu jobs/scan/cuda.cu
-    jobs/sort/count.cu jobs/sort/cuda.cu)
+    jobs/sort/partition.cu jobs/sort/cuda.cu)
 else()
   target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp)
 endif()

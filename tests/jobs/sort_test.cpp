@@ -139,15 +139,27 @@ TEST_P(Sort, WorksInPlaceAndBetweenAnyMemories) {
   }
 }
 
-TEST_P(Sort, CountsPageLockedKeysOnEveryDevice) {
-  const auto check = [&]<class T>(T /*zero*/) {
-    const std::vector<T> keys = random_values<T>(150'001, 12, -1'000'000, 1'000'000);
-    std::vector<T> sorted(keys.size());
-    yoke::sort(context(), placed(keys, Location::host()).view(), sorted, {.descending = true});
-    EXPECT_TRUE(same(sorted, picked(keys, plain_order(keys, true))));
+TEST_P(Sort, PartitionsPageLockedArraysOnEveryDevice) {
+  const auto check = [&]<class T>(const std::vector<T>& keys, bool descending) {
+    const std::vector<Index> order = plain_order(keys, descending);
+    const std::vector<double> values = random_values<double>(std::ssize(keys), 13, 0, 1'000'000);
+    const Buffer<T> in = placed(keys, Location::host()),
+                    out = placed(std::vector<T>(keys.size()), Location::host());
+    const Buffer<double> moved = placed(std::vector<double>(keys.size()), Location::host());
+    yoke::sort(context(), in.view(), out.view(), {descending});
+    EXPECT_TRUE(same_bits(fetched(out), picked(keys, order)));
+    sort_pairs(context(), in.view(), placed(values, Location::host()).view(), out.view(), moved.view(),
+               {descending});
+    EXPECT_TRUE(same(fetched(moved), picked(values, order)));
   };
-  check(float{});
-  check(std::int64_t{});
+  std::vector<float> floats = random_bits<float>(150'001, 12);
+  for (std::size_t k = 0; k < floats.size(); ++k) {
+    if (std::isnan(floats[k])) floats[k] = -std::numeric_limits<float>::quiet_NaN();
+    if (k % 101 == 0) floats[k] = k % 2 == 0 ? 0.0F : -0.0F;
+  }
+  check(floats, true);
+  check(random_values<std::int64_t>(150'001, 12, -1'000'003, 1'000'000), true);
+  check(random_bits<int>(400'001, 12), false);
 }
 
 TEST(Sorts, GiveKnownAnswers) {

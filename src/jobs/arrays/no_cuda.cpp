@@ -18,6 +18,8 @@ void launch_bin_count(const KeyOrder& /*order*/, Cells<std::uint64_t> /*cells*/,
   refuse();
 }
 
+void launch_run_copies(const GpuRuns& /*runs*/) { refuse(); }
+
 Index radix_sort_scratch_bytes(const KeyOrder& /*order*/, Index /*size*/) { refuse(); }
 
 void launch_radix_sort(const KeyOrder& /*order*/, const GpuSort& /*piece*/) { refuse(); }

@@ -91,8 +91,8 @@ class RadixSort {
 
   void call(void* memory, std::size_t& bytes, cub::DoubleBuffer<Key>& keys,
             cub::DoubleBuffer<Value>& values) const {
-    constexpr int bits = 8 * sizeof(Key);
-    check(cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, count(), 0, bits, piece_.stream),
+    check(cub::DeviceRadixSort::SortPairs(memory, bytes, keys, values, count(), piece_.ignored_bits,
+                                          8 * sizeof(Key), piece_.stream),
           "sort");
   }
 
@@ -100,8 +100,8 @@ class RadixSort {
     std::size_t bytes = scratch_after(0);
     check(cub::DeviceRadixSort::SortPairs(
               scratch(0), bytes, static_cast<const Key*>(piece_.keys), static_cast<Key*>(piece_.sorted_keys),
-              static_cast<const Value*>(piece_.values), static_cast<Value*>(piece_.sorted_values), count(), 0,
-              8 * sizeof(Key), piece_.stream),
+              static_cast<const Value*>(piece_.values), static_cast<Value*>(piece_.sorted_values), count(),
+              piece_.ignored_bits, 8 * sizeof(Key), piece_.stream),
           "sort");
   }
 

@@ -12,6 +12,7 @@ namespace yoke::detail {
 template <class Word, bool IsFloat>
 struct Ranks {
   using Float = std::conditional_t<sizeof(Word) == 4, float, double>;
+  static constexpr bool is_float = IsFloat;
   static constexpr Word sign = Word{1} << (8 * sizeof(Word) - 1);
   static constexpr Word nans = (Word{1} << FloatFormat<Float>::fraction_bits) - 1;  // of one sign
 
@@ -42,6 +43,15 @@ struct Cells {
   }
 };
 
+/// A block on a GPU that is in the order of its bins, and where each bin's run goes in page-locked memory.
+struct GpuRuns {
+  const void* from;
+  void* to;
+  Index element_bytes, bins;
+  const Index *starts, *places;  ///< In `from`, with one more for the end, and in `to`.
+  Stream stream;
+};
+
 struct KeyOrder {
   Number type;
   bool descending;
@@ -62,8 +72,9 @@ auto with_ranks(const KeyOrder& order, const Visit& visit) {
 void sort_numbers(const KeyOrder& order, Isa isa, void* keys, void* values, Index size);
 /// In splitters.cpp.
 Binning split_numbers(const KeyOrder& order, Isa isa, void* sample, Index size, Index bins);
-/// In count.cu.
+/// In partition.cu.
 void launch_bin_count(const KeyOrder& order, Cells<std::uint64_t> cells, Index bins, const GpuCount& piece);
+void launch_run_copies(const GpuRuns& runs);
 /// In cuda.cu.
 Index radix_sort_scratch_bytes(const KeyOrder& order, Index size);
 void launch_radix_sort(const KeyOrder& order, const GpuSort& piece);

@@ -22,8 +22,8 @@ struct BinTable {
 // `sample` is sorted. There is none if a bin would have more than `most` of it.
 template <class Word>
 std::optional<BinTable<Word>> table_for(std::span<const Word> sample, Index bins, int bits, Index most) {
-  const Word low = sample.front(), range = sample.back() - low;
-  const int shift = std::max(static_cast<int>(std::bit_width(range)) - bits, 0);
+  const int shift = std::max(static_cast<int>(std::bit_width(sample.back() - sample.front())) - bits, 0);
+  const Word low = sample.front() >> shift << shift, range = sample.back() - low;
   std::vector<Index> counts(static_cast<std::size_t>(range >> shift) + 1),
       loads(static_cast<std::size_t>(bins));
   for (const Word rank : sample) ++counts[(rank - low) >> shift];
@@ -47,9 +47,10 @@ Binning by_table(const KeyOrder& order, Order ranks, Isa isa, const BinTable<Wor
       for (Index k = 0; k < size; ++k) found[k] = bin_of[own[k]];
     });
   };
-  return {bins, false, classify, table.bins, [=, cells = table.cells](const GpuCount& piece) {
-            launch_bin_count(order, {cells.low, cells.high, cells.shift}, bins, piece);
-          }};
+  const auto launch_count = [=, cells = table.cells](const GpuCount& piece) {
+    launch_bin_count(order, {cells.low, cells.high, cells.shift}, bins, piece);
+  };
+  return {bins, false, classify, table.bins, launch_count, Order::is_float ? 0 : table.cells.shift};
 }
 
 template <class Order, class Word>

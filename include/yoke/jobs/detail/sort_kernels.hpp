@@ -36,6 +36,7 @@ struct Binning {
   std::function<void(const void* keys, Index size, Bin* bins)> classify;  ///< At most a batch.
   std::vector<Bin> table{};  ///< What `launch_count` needs on a GPU, if there is one.
   std::function<void(const GpuCount&)> launch_count{};
+  int ignored_bits = 0;  ///< See GpuSort: without them, keys still come in the order of their bins.
 };
 
 /// An output may be its input.
@@ -50,6 +51,7 @@ struct GpuSort {
   void* scratch;
   Index scratch_bytes;
   Stream stream;
+  int ignored_bits = 0;  ///< The lowest of integer keys, which then need not be in order.
 };
 
 /// All of them keep equal keys in their order.
