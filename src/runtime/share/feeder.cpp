@@ -13,6 +13,7 @@ namespace yoke::detail {
 namespace {
 
 constexpr Index streamed_bytes = Index{32} << 20;      // in one chunk: enough to hide its overheads
+constexpr Index halos_in_a_chunk = 8;                  // so that few bytes travel twice
 constexpr std::chrono::microseconds relief_time{500};  // a little over a thread's longest chunk
 
 }  // namespace
@@ -92,9 +93,19 @@ void Feeder::send_whole_arrays() {
   // Each array's room may be twice what it holds, and may have been grown by another chunk.
   const Index rooms = 2 * static_cast<Index>(depth * std::max<std::size_t>(whole_.size(), 1));
   const Index all = sharing_.arrays.bytes_away_from(location_, {0, sharing_.work.items});
-  most_chunk_bytes_ = channel.device().surely_has(rooms * std::min(all, streamed_bytes))
-                          ? streamed_bytes
-                          : std::min(streamed_bytes, channel.device().available_memory() / rooms);
+  const Index wanted = std::max(streamed_bytes, halos_in_a_chunk * halo_bytes());
+  most_chunk_bytes_ = channel.device().surely_has(rooms * std::min(all, wanted))
+                          ? wanted
+                          : std::min(wanted, channel.device().available_memory() / rooms);
+}
+
+// What the two halves of the work both need, and so what each further chunk may cost.
+Index Feeder::halo_bytes() const {
+  const Work& work = sharing_.work;
+  const Index middle = work.items / 2 / work.grain * work.grain;
+  if (middle == 0) return 0;
+  const auto bytes = [&](Interval items) { return sharing_.arrays.bytes_away_from(location_, items); };
+  return bytes({0, middle}) + bytes({middle, work.items}) - bytes({0, work.items});
 }
 
 bool Feeder::start_chunk() {

@@ -66,6 +66,7 @@ class Feeder {
   bool try_to_tend();
   void exchange_chunks(std::vector<Flight>& landed);
   void send_whole_arrays();
+  Index halo_bytes() const;
   bool start_chunk();
   void send(Flight& flight);
   std::optional<Flight> land();
