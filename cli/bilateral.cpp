@@ -1,3 +1,6 @@
+#include <cmath>
+#include <span>
+
 #include "filter_files.hpp"
 #include "yoke/jobs/filters.hpp"
 
@@ -27,6 +30,12 @@ class Bilateral final : public Command {
     });  // its checks
     files_.check_usage(session);
     files_.run(session, [&](auto image, auto output, double white) {
+      const auto is_past_white = [white](double sample) { return std::abs(sample) > 2 * white; };
+      if (!options_.sigma_range &&
+          std::ranges::any_of(std::span(image.samples.data, image.samples.rows * image.samples.columns),
+                              is_past_white))
+        throw FileError(input_name(files_.input()),
+                        "has samples beyond 2, and no known white: give --sigma-range");
       options_.sigma_range = options_.sigma_range.value_or(white / 10);
       return bilateral(session.context, image, output, options_).report;
     });

@@ -14,6 +14,7 @@ class FilterFiles {
     arguments.required("OUT", output_,
                        "A .png, .pgm, .ppm, .pnm or .npy file; - is a PNM on standard output");
     arguments.flag("--float", wants_floats_, "Write floats to a .npy file, neither rounded nor clamped");
+    arguments.flag("--all-channels", filters_alpha_, "Filter the last of 2 or 4 channels too");
   }
 
   const std::string& input() const { return input_; }
@@ -57,19 +58,19 @@ class FilterFiles {
 
   template <class T>
   void filter_image(const Session& session, Image<T> image, const auto& apply) const {
-    const bool has_alpha = image.channels % 2 == 0;
+    const bool has_alpha = image.channels % 2 == 0 && !filters_alpha_;
     Image<T> filtered(image.height(), image.width(), image.channels - (has_alpha ? 1 : 0));
     const Report report =
         has_alpha ? apply(first_channels<T>(image, filtered.channels), filtered) : apply(image, filtered);
     if (has_alpha) copy_channels(filtered, image);
-    io::write_image<T>(output_, has_alpha ? image : filtered);
+    io::write_image(output_, has_alpha ? image : filtered);
     if (session.json)
       print_json({{"width", image.width()}, {"height", image.height()}, {"channels", Index{image.channels}}});
     session.show(report);
   }
 
   std::string input_, output_;
-  bool wants_floats_ = false;
+  bool wants_floats_ = false, filters_alpha_ = false;
 };
 
 }  // namespace yoke::cli

@@ -7,7 +7,7 @@ import numpy as np
 from yoke import _arrays, _core
 from yoke._context import Context, Device, native
 from yoke._errors import InputError
-from yoke._images import with_channels
+from yoke._images import samples_of, with_channels
 from yoke._results import Array, Convolved, LevelCounts, Smoothed
 
 KernelName = Literal["blur", "sharpen", "emboss"]
@@ -19,7 +19,15 @@ def _image(image: Any) -> Array:
         grey_or_colour = "L" if image.getbands()[0] in ("1", "L") else "RGB"
         has_alpha = image.getbands()[-1] in ("A", "a") or "transparency" in image.info
         image = image.convert(grey_or_colour + ("A" if has_alpha else ""))
-    return _arrays.numbers("image", image)
+    return samples_of(image)
+
+
+def _has_known_white(array: Array) -> bool:
+    dtype = _arrays.dtype_of(array)
+    if dtype.kind != "f":
+        return dtype in (np.bool_, np.uint8, np.uint16)
+    with _arrays.on_device_of(array):
+        return _arrays.is_within(array, -2, 2) or not (abs(array) > 2).any()  # a NaN is neither
 
 
 def _lend_with_output(array: Array, home: _arrays.Home) -> tuple[Array, object, object]:
@@ -79,16 +87,17 @@ def bilateral(
         image: As for `convolve`.
         sigma_space: Of the Gaussian of a neighbour's distance, in pixels.
         sigma_range: Of the Gaussian of its difference, summed over the channels. By default a tenth of white,
-            which is 255 in uint8, 65535 in uint16, and 1 in floats. Other integers need it.
+            which is 255 in uint8, 65535 in uint16, and 1 in floats. Other integers need it, as do floats beyond 2.
         radius: Of the square window. By default twice `sigma_space`, rounded up.
 
     >>> bilateral(np.uint8([[20, 24, 20, 220]])).pixels.tolist()
     [[22, 22, 22, 220]]
     """
     array = _image(image)
-    dtype = _arrays.dtype_of(array)
-    if sigma_range is None and dtype.kind in "iu" and dtype not in (np.uint8, np.uint16):
-        raise InputError(f"bilateral: an image of {dtype} has no known white, so give sigma_range")
+    if sigma_range is None and not _has_known_white(array):
+        raise InputError(
+            f"bilateral: this image of {_arrays.dtype_of(array)} has no known white, so give sigma_range"
+        )
     spread = None if sigma_range is None else _arrays.real("sigma_range", sigma_range)
     home = _arrays.Home(image)
     output, *lent = _lend_with_output(array, home)

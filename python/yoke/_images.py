@@ -26,12 +26,19 @@ def with_channels(array: Array) -> Array:
     return array
 
 
+def samples_of(image: Any) -> Array:
+    """Pillow may open a file's 16-bit greys as 32-bit integers."""
+    array = _arrays.numbers("image", image)
+    is_deep_grey = hasattr(image, "getbands") and (image.mode, image.format) in (("I", "PNG"), ("I", "PPM"))
+    return _arrays.packed(array, np.uint16) if is_deep_grey else array
+
+
 def _samples(image: Any) -> Array:
     """Bytes, of the shape (height, width, channels)."""
     if hasattr(image, "getbands") and not image.mode.startswith(("I", "F")):  # Pillow's may have a palette
         is_plain = image.mode in ("L", "RGB") and "transparency" not in image.info
         image = image if is_plain else image.convert("RGBA")
-    array = with_channels(_arrays.numbers("image", image))
+    array = with_channels(samples_of(image))
     dtype = _arrays.dtype_of(array)
     if dtype == np.uint8:
         return array

@@ -54,8 +54,8 @@ def scan(
         values: Numbers along one axis.
         exclusive: Leave each value out of its own result. The first is then 0, or the type's greatest or
             least value.
-        dtype: Of the results, as NumPy's. By default integers are summed in 64 bits, and anything else keeps
-            its type, or gets 32 bits if it has fewer.
+        dtype: Of the results, as NumPy's. By default uint32 and uint64 are summed as uint64, and other
+            integers as int64. Anything else keeps its type, or gets 32 bits if it has fewer.
 
     >>> scan([3, -1, 4]).values.tolist()
     [3, 2, 6]
@@ -63,7 +63,7 @@ def scan(
     array = _list("values", values)
     kind = _arrays.dtype_of(array).kind
     if dtype is None and op == "sum" and kind != "f":
-        dtype = np.uint64 if _arrays.dtype_of(array) == np.uint64 else np.int64
+        dtype = np.uint64 if _arrays.dtype_of(array) in (np.uint32, np.uint64) else np.int64
     array = _widened(array) if dtype is None else _converted(array, dtype)
     home = _arrays.Home(values)
     output = home.empty(tuple(array.shape), _arrays.dtype_of(array))

@@ -120,9 +120,19 @@ char find_decimal_mark(const Input& input, Rows rows, char separator) {
                   excerpt(doubtful), unusual, usual));
 }
 
+// CSV writers quote a single column's empty cell, so that it is not skipped as a blank line. On the first
+// line it is the column's name.
+void refuse_quoted_gaps(const Input& input) {
+  if (input.bytes.find("\"\"") == std::string_view::npos) return;
+  for (Lines lines(input.bytes); !lines.done(); lines.advance()) {
+    if (lines.number() > 1 && trim(lines.text()) == "\"\"") input.fail(lines.number(), "is a missing value");
+  }
+}
+
 }  // namespace
 
 Dialect find_dialect(const Input& input, Layout layout) {
+  refuse_quoted_gaps(input);
   Rows top(input.bytes);
   const std::optional<char> declared = take_declared_separator(top);
 

@@ -1,4 +1,5 @@
 // Writes a list of numbers, as text or .npy.
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -19,7 +20,10 @@ void write_numbers(const std::string& path, std::span<const T> values) {
   for (T value : values) {
     if constexpr (std::is_floating_point_v<T>) value = std::isnan(value) ? std::abs(value) : value;
     char line[32];
-    char* end = std::to_chars(line, std::end(line) - 1, value).ptr;
+    char* end = std::to_chars(line, std::end(line) - 3, value).ptr;
+    const bool looks_whole = std::string_view(line, end).find_first_of(".en") == std::string_view::npos;
+    if (std::is_floating_point_v<T> && looks_whole)
+      end = std::copy_n(".0", 2, end);  // to read back as a float
     *end++ = '\n';
     file.write({line, end});
   }

@@ -13,10 +13,24 @@ TEST_F(Program, ScansAndSortsARowOrAColumn) {
   EXPECT_EQ(run("scan row.csv").out, "3\n2\n6\n");
   EXPECT_EQ(run("scan - --exclusive <row.csv").out, "0\n3\n2\n");
   EXPECT_EQ(run("scan column.txt --op min").out, "2.5\nnan\nnan\nnan\n");
-  EXPECT_EQ(run("sort column.txt").out, "-1\n2.5\n2.5\nnan\n");
+  EXPECT_EQ(run("sort column.txt").out, "-1.0\n2.5\n2.5\nnan\n");
   EXPECT_EQ(run("sort column.txt --descending --indices").out, "0\n3\n2\n1\n");
   EXPECT_EQ(run("sort row.csv -o row.csv --json").out, "{\"count\":3}\n");
   EXPECT_EQ(read("row.csv"), "-1\n3\n4\n");
+}
+
+TEST_F(Program, WritesFloatsThatReadBackAsFloats) {
+  write("in.txt", "1.2345678901234568e20\n-0.0\n");
+  ASSERT_EQ(run("sort in.txt -o out.txt").status, 0);
+  EXPECT_EQ(run("sort out.txt").out, "-0.0\n123456789012345683968.0\n");
+  expect_refusal("sort in.txt -o out.txt.gz", 2, "no gzip");
+}
+
+TEST_F(Program, RefusesAMissingValueInASingleColumn) {
+  write("gap.csv", "v\r\n3\r\n\"\"\r\n1\r\n");
+  write("first.csv", "v\n\"\"\n3\n");
+  expect_refusal("sort gap.csv --indices", 1, "gap.csv:3: is a missing value");
+  expect_refusal("dtw first.csv first.csv", 1, "first.csv:2: is a missing value");
 }
 
 TEST_F(Program, TakesATableAsAListOnlyWhenToldHow) {

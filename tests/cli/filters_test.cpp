@@ -24,6 +24,7 @@ TEST_F(Program, ConvolvesWithAFileOrAName) {
   EXPECT_THAT(samples_in<float>(path("out.npy")), ElementsAre(0, 30, 0));
   ASSERT_EQ(run("convolve out.npy out.npy --kernel sharpen").status, 0);
   EXPECT_THAT(samples_in<float>(path("out.npy")), ElementsAre(-60, 90, -60));
+  expect_refusal("bilateral out.npy out.npy", 1, "out.npy: has samples beyond 2, and no known white");
   for (const std::string kernel : {"blur", "blur --sigma 5", "sharpen", "emboss"})
     EXPECT_EQ(run("convolve - - <grey.pgm --kernel " + kernel).out, "P5\n2 2\n255\n\x80\x80\x80\x80");
 }
@@ -35,6 +36,10 @@ TEST_F(Program, FiltersKeepDepthAndAlpha) {
   EXPECT_THAT(samples_in<std::uint16_t>(path("out.png")), ElementsAre(2333, 7, 21333, 65535, 22000, 9));
   ASSERT_EQ(run("bilateral in.png out.png").status, 0);
   EXPECT_EQ(samples_in<std::uint16_t>(path("out.png"))[4], 60000);
+  ASSERT_EQ(
+      run("bilateral in.png out.png --radius 1 --sigma-space 1e9 --sigma-range 1e9 --all-channels").status,
+      0);
+  EXPECT_EQ(samples_in<std::uint16_t>(path("out.png"))[3], 21850);
   expect_refusal("bilateral in.png out.pgm", 1, "out.pgm: a PNM image cannot hold alpha");
 }
 

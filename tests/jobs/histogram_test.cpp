@@ -140,6 +140,15 @@ TEST(Histogram, CountsBeyond32Bits) {
   EXPECT_EQ(count_levels(Context({.device = Device::cpu, .threads = 1}), image).counts(0, 0), size);
 }
 
+TEST(Histogram, WidensARangeOfItsOwnThatIsTooNarrow) {
+  for (const std::vector<double>& values :
+       {std::vector{0.3, 0.1 + 0.2}, {1.7e15}, {0, 5e-324}, {-1e300}, {std::numeric_limits<double>::max()}}) {
+    const Histogram found = histogram(Context(), values, {.bins = 1000});
+    EXPECT_EQ(found.outside, 0) << values[0];
+    EXPECT_EQ(std::ranges::adjacent_find(found.edges, std::greater_equal()), found.edges.end());
+  }
+}
+
 TEST(Histogram, RefusesBinsThatMakeNoSense) {
   const auto why = [](HistogramOptions options) {
     return refusal([&] { histogram(Context(), std::vector{1e18}, options); });
@@ -149,7 +158,7 @@ TEST(Histogram, RefusesBinsThatMakeNoSense) {
   EXPECT_THAT(why({2, 1, 0}), HasSubstr("from 1 to 0"));
   EXPECT_THAT(why({2, 0, std::nan("")}), HasSubstr("finite"));
   EXPECT_THAT(why({2, -1e308, 1e308}), HasSubstr("finite"));
-  EXPECT_THAT(why({2}), HasSubstr("too narrow"));
+  EXPECT_THAT(why({2, 1e18, 1e18}), HasSubstr("too narrow"));
   const std::uint8_t pixel[5]{};
   EXPECT_THAT(refusal([&] { count_levels(Context(), ImageView(pixel, 1, 1, 5)); }),
               HasSubstr("1 to 4 channels"));

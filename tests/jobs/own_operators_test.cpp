@@ -98,6 +98,22 @@ TEST(OwnOperator, PassesOnItsException) {
   EXPECT_THROW(scan_by(Context(), values, values, add), std::range_error);
 }
 
+TEST(OwnOperator, SeesOnlyAlignedElements) {
+  struct alignas(64) Wide {
+    int key, place;
+  };
+  std::vector<Wide> values;
+  for (const int key : random_values<int>(50'000, 8, 0, 999))
+    values.push_back({key, static_cast<int>(values.size())});
+  sort_by(Context(), values, values, [](const Wide& a, const Wide& b) {
+    const volatile std::uintptr_t addresses =
+        reinterpret_cast<std::uintptr_t>(&a) | reinterpret_cast<std::uintptr_t>(&b);
+    return addresses % 64 == 0 ? a.key < b.key : throw std::range_error("misaligned");
+  });
+  EXPECT_TRUE(
+      std::ranges::is_sorted(values, {}, [](const Wide& each) { return std::pair(each.key, each.place); }));
+}
+
 TEST(OwnOperator, NeedsNvccForAGpu) {
   std::vector values{2, 1};
   const Context gpu({.device = Device::gpu});

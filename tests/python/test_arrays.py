@@ -29,6 +29,11 @@ def test_scans_and_sorts(on, random, dtype):
     assert np.array_equal(result.values, others[order])
 
 
+def test_sums_have_wide_types():
+    found = [yoke.scan(np.ones(2, dtype)).values.dtype for dtype in DTYPES]
+    assert found == ["i8", "i8", "i8", "i8", "u8", "i8", "u8", "f4", "f8"]
+
+
 def test_nans_and_zeros_sort_as_in_numpy(on, random):
     keys = random.choice([np.nan, 0.0, -0.0, np.inf, -np.inf, 1.5], 5000)
     assert np.array_equal(yoke.argsort(keys, **on).indices, np.argsort(keys, kind="stable"))
@@ -95,6 +100,14 @@ def test_named_kernels_and_images_of_pillow(random):
     assert yoke.convolve([[0, 1, 0]], "sharpen").pixels.tolist() == [[-2, 3, -2]]
 
 
+def test_deep_greys_of_pillow_keep_their_depth(tmp_path):
+    Image.fromarray(np.uint16([[0, 40_000, 65_535]])).save(tmp_path / "deep.png")
+    with Image.open(tmp_path / "deep.png") as image:
+        assert yoke.count_levels(image).counts.nonzero()[0].tolist() == [0, 40_000, 65_535]
+        assert yoke.bilateral(image).pixels.dtype == np.uint16
+        assert yoke.dither(image).pixels.tolist() == [[0, 255, 255]]
+
+
 @pytest.mark.parametrize("device", ["auto", "cpu"])
 def test_each_answers_in_the_library_of_its_inputs(library, random, device):
     image = random.integers(0, 256, (20, 31), np.uint8)
@@ -128,6 +141,7 @@ def test_each_answers_in_the_library_of_its_inputs(library, random, device):
         (lambda: yoke.convolve([[1]], "soft"), "kernel"),
         (lambda: yoke.convolve([[1]], "sharpen", sigma=2), "sigma needs"),
         (lambda: yoke.bilateral([[1]]), "give sigma_range"),
+        (lambda: yoke.bilateral([[np.nan, 200.0]]), "give sigma_range"),
         (lambda: yoke.bilateral([[1.0]], sigma_space=float("nan")), "sigma_space"),
     ],
 )

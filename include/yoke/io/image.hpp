@@ -32,6 +32,11 @@ AnyImage read_image(const std::string& path);
 template <class T>
 void write_image(const std::string& path, ImageView<const T> image);
 
+template <class T>
+void write_image(const std::string& path, const Image<T>& image) {
+  write_image(path, image.view());
+}
+
 /// Writes host pixels, 0 as black and anything else as white, in the format that the extension names:
 /// .png, .pbm, .pnm, .pgm or .ppm. `-` is a PBM on standard output. The file appears whole or not at all.
 /// Throws FileError.

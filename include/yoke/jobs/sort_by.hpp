@@ -2,6 +2,7 @@
 // Under nvcc this includes CUB, which is slow to compile, so yoke/yoke.hpp leaves it out.
 #pragma once
 
+#include <numeric>
 #include <typeinfo>
 
 #include "yoke/jobs/sort.hpp"
@@ -9,11 +10,24 @@
 #include <cub/device/device_merge_sort.cuh>
 #endif
 
-namespace yoke {  // NOLINT(modernize-concat-nested-namespaces): not under nvcc
-
-#ifdef __CUDACC__
+namespace yoke {
 namespace detail {
 
+template <class T, class Less>
+void sort_stably(T* first, Index size, const Less& less) {
+  if (std::is_sorted(first, first + size, less)) return;
+  if constexpr (alignof(T) <= alignof(std::max_align_t)) {
+    std::stable_sort(first, first + size, less);
+  } else {  // libstdc++ would not align its buffer
+    const std::vector<T> copies(first, first + size);
+    std::vector<const T*> order(copies.size());
+    std::iota(order.begin(), order.end(), copies.data());
+    std::ranges::stable_sort(order, [&](const T* a, const T* b) { return less(*a, *b); });
+    for (const T* next : order) *first++ = *next;
+  }
+}
+
+#ifdef __CUDACC__
 template <class T, class Less>
 void add_merge_sort(SortKernels& kernels, const Less& less) {
   const auto call = [less](void* scratch, std::size_t bytes, void* keys, Index size, Stream stream) {
@@ -33,9 +47,11 @@ void add_merge_sort(SortKernels& kernels, const Less& less) {
          piece.stream);
   };
 }
+#endif
 
 }  // namespace detail
 
+#ifdef __CUDACC__
 inline namespace with_cuda {
 #else
 inline namespace without_cuda {
@@ -48,8 +64,7 @@ SortResult sort_by(const Context& context, const In& in, Sorted&& sorted, const 
   static_assert(std::is_trivially_copyable_v<Less>, "a comparator is copied to each device byte by byte");
   using T = detail::ArrayElement<const In>;
   const auto sort_here = [less](void* keys, void* /*values*/, Index size) {
-    T* first = static_cast<T*>(keys);
-    if (!std::is_sorted(first, first + size, less)) std::stable_sort(first, first + size, less);
+    detail::sort_stably(static_cast<T*>(keys), size, less);
   };
   const auto split = [less, sort_here](void* sample, Index size, Index bins) {
     sort_here(sample, nullptr, size);

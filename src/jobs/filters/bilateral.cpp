@@ -28,7 +28,9 @@ int checked_radius(const BilateralOptions& options) {
   const double radius =
       options.radius ? static_cast<double>(*options.radius) : std::ceil(2 * options.sigma_space);
   if (radius < 0 || radius > most_radius)
-    throw Error(fmt::format("bilateral: the radius must be from 0 to {}, not {}", most_radius, radius));
+    throw Error(fmt::format("bilateral: the radius{} must be from 0 to {}, not {}",
+                            options.radius ? "" : ", by default twice the spatial sigma,", most_radius,
+                            radius));
   return static_cast<int>(radius);
 }
 

@@ -136,6 +136,12 @@ Report find_extent(const Context& context, Number type, const RawArray& values, 
       uses(erased_use<const char>(Access::read, values), state<Extent>(1, add)), {on_cpu, on_gpu}));
 }
 
+// The least width of a bin whose edges doubles tell apart.
+double least_step(double low, double high) {
+  const double largest = std::max(std::abs(low), std::abs(high));
+  return std::max(4 * (largest - std::nextafter(largest, 0.0)), std::numeric_limits<double>::min());
+}
+
 EvenBins even_bins(Index bins, double low, double high) {
   if (!std::isfinite(high - low) || high < low) {
     throw Error(fmt::format("histogram: the bins cannot reach from {} to {}: that must be a finite way up",
@@ -145,10 +151,18 @@ EvenBins even_bins(Index bins, double low, double high) {
   low -= margin;
   high += margin;
   const double step = (high - low) / static_cast<double>(bins);
-  const double largest = std::max(std::abs(low), std::abs(high));
-  if (!std::isnormal(step) || step < 4 * (largest - std::nextafter(largest, 0.0)))
+  if (step < least_step(low, high))
     throw Error(fmt::format("histogram: {} bins from {} to {} are too narrow for doubles", bins, low, high));
   return {low, high, step, 1 / step, static_cast<unsigned>(bins)};
+}
+
+// Nobody chose these edges, so they give way where the bins would be too narrow.
+EvenBins bins_around(Index bins, const Extent& extent) {
+  if (extent.is_empty()) return even_bins(bins, 0, 1);
+  const double low = extent.least(), high = extent.greatest(), width = low == high ? 1 : high - low;
+  const double needed = least_step(low, high) * static_cast<double>(bins);
+  const double margin = width < 2 * needed ? 2 * needed : 0, most = std::numeric_limits<double>::max();
+  return even_bins(bins, std::max(low - margin, -most), std::min(high + margin, most));
 }
 
 }  // namespace
@@ -174,8 +188,7 @@ Histogram histogram(const Context& context, Number type, RawArray values, const 
     if (options.low) return count(on, slots, row, costs, result.counts);
     Extent extent{};
     Report report = find_extent(on.for_part(0, 0.4), type, values, is_brief(on, costs), extent);
-    slots.even = extent.is_empty() ? even_bins(options.bins, 0, 1)
-                                   : even_bins(options.bins, extent.least(), extent.greatest());
+    slots.even = bins_around(options.bins, extent);
     return report += count(on.for_part(0.4, 1), slots, row, costs, result.counts);
   });
   result.outside = result.counts.back();
