@@ -43,7 +43,7 @@ def require_near(results: tuple[Any, Any], most: float, measure: Callable[[Any],
 
 
 def against_opencv(grey: Any, colour: Any, kernel: Any, threads: int) -> None:
-    """OpenCV's bilateral filter has a round window, of 149 pixels to yoke's 225, so the two only nearly agree."""
+    """OpenCV's bilateral window is round, of 149 pixels to yoke's 225, so the two only nearly agree."""
     cv2 = importlib.import_module("cv2")
     cv2.setNumThreads(threads)
     context = yoke.Context(device="cpu", threads=threads)

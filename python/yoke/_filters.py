@@ -87,7 +87,8 @@ def bilateral(
         image: As for `convolve`.
         sigma_space: Of the Gaussian of a neighbour's distance, in pixels.
         sigma_range: Of the Gaussian of its difference, summed over the channels. By default a tenth of white,
-            which is 255 in uint8, 65535 in uint16, and 1 in floats. Other integers need it, as do floats beyond 2.
+            which is 255 in uint8, 65535 in uint16, and 1 in floats. Other integers need it, as do floats
+            beyond 2.
         radius: Of the square window. By default twice `sigma_space`, rounded up.
 
     >>> bilateral(np.uint8([[20, 24, 20, 220]])).pixels.tolist()
