@@ -33,7 +33,7 @@ def _converted(values: Array, dtype: DTypeLike) -> Array:
     if wanted.kind not in "iuf" or wanted.itemsize not in (4, 8) or not wanted.isnative:
         raise InputError(f"scan: dtype must be an integer or a float of 32 or 64 bits, not {wanted}")
     if wanted.kind != "f" and not np.can_cast(own, wanted):
-        bounds = np.iinfo(wanted)
+        bounds = np.iinfo(wanted.name)
         if own.kind == "f" or not _arrays.is_within(values, bounds.min, bounds.max):
             raise InputError(f"scan: {wanted} cannot hold these values of {own}")
     return _arrays.packed(values, wanted)
