@@ -14,7 +14,7 @@ class Timing {
  public:
   /// Times one call.
   template <class Run>
-  void add(Run run) {
+  void add(Run&& run) {
     const auto start = std::chrono::steady_clock::now();
     run();
     add_value(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());

@@ -120,29 +120,32 @@ char find_decimal_mark(const Input& input, Rows rows, char separator) {
                   excerpt(doubtful), unusual, usual));
 }
 
-// CSV writers quote a single column's empty cell, so that it is not skipped as a blank line. On the first
-// line it is the column's name.
-void refuse_quoted_gaps(const Input& input) {
+// CSV writers quote a single column's empty cell, so that it is not skipped as a blank line. Down to the
+// header, it is no value.
+void refuse_quoted_gaps(const Input& input, Index header_line) {
   if (input.bytes.find("\"\"") == std::string_view::npos) return;
   for (Lines lines(input.bytes); !lines.done(); lines.advance()) {
-    if (lines.number() > 1 && trim(lines.text()) == "\"\"") input.fail(lines.number(), "is a missing value");
+    if (lines.number() > header_line && trim(lines.text()) == "\"\"")
+      input.fail(lines.number(), "is a missing value");
   }
 }
 
 }  // namespace
 
 Dialect find_dialect(const Input& input, Layout layout) {
-  refuse_quoted_gaps(input);
   Rows top(input.bytes);
   const std::optional<char> declared = take_declared_separator(top);
 
   Rows body = top;
   char separator = blank_separator;
+  Index header_line = 1;
   for (;; body.advance()) {
     if (body.done()) refuse_table_of_text(input, top, declared, layout);
     separator = declared.value_or(separator_for(body.text(), layout));
     if (is_row_of_numbers(body.text(), separator, layout)) break;
+    header_line = body.number();
   }
+  refuse_quoted_gaps(input, header_line);
   if (layout.ragged && !declared && separator == blank_separator &&
       split_cells(body.text(), separator).size() == 1)
     separator = first_separator_shown(body);

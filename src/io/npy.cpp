@@ -193,16 +193,18 @@ constexpr bool is_real = std::is_floating_point_v<decltype(value_of(Stored()))>;
 NumberTable read_table(const Input& input, const Array& array) {
   return with_stored_type(input, array, [&]<class Stored>(Stored /*element*/) -> NumberTable {
     using Value = std::conditional_t<is_real<Stored>, double, std::int64_t>;
-    return read_elements<Value, Stored>(input, array, [&](auto value, Index row, Index column) {
-      if constexpr (is_real<Stored>) {
-        if (std::isnan(value)) input.fail(npy_element(array.shape, row, column) + " is NaN");
-      } else if constexpr (std::is_same_v<Stored, std::uint64_t>) {
-        if (!std::in_range<Value>(value)) {
-          input.fail(fmt::format("{} is {}, beyond a signed 64-bit integer",
-                                 npy_element(array.shape, row, column), value));
-        }
-      }
-    });
+    return read_elements<Value, Stored>(
+        input, array,
+        [&]([[maybe_unused]] auto value, [[maybe_unused]] Index row, [[maybe_unused]] Index column) {
+          if constexpr (is_real<Stored>) {
+            if (std::isnan(value)) input.fail(npy_element(array.shape, row, column) + " is NaN");
+          } else if constexpr (std::is_same_v<Stored, std::uint64_t>) {
+            if (!std::in_range<Value>(value)) {
+              input.fail(fmt::format("{} is {}, beyond a signed 64-bit integer",
+                                     npy_element(array.shape, row, column), value));
+            }
+          }
+        });
   });
 }
 

@@ -29,6 +29,8 @@ TEST_F(Program, WritesFloatsThatReadBackAsFloats) {
 TEST_F(Program, RefusesAMissingValueInASingleColumn) {
   write("gap.csv", "v\r\n3\r\n\"\"\r\n1\r\n");
   write("first.csv", "v\n\"\"\n3\n");
+  write("titled.csv", "Title\n\"\"\nv\n3\n");
+  EXPECT_EQ(run("sort titled.csv").out, "3\n");
   expect_refusal("sort gap.csv --indices", 1, "gap.csv:3: is a missing value");
   expect_refusal("dtw first.csv first.csv", 1, "first.csv:2: is a missing value");
 }

@@ -81,7 +81,8 @@ TEST_P(OwnOperators, SortStably) {
   for (const Index size : lengths) {
     for (const Index most : {0, 5, 1'000'000}) {
       auto in = random_maps<unsigned>(size, most), out = in, expected = in;
-      std::stable_sort(expected.begin(), expected.end(), ByShift{});
+      std::ranges::sort(expected, {},
+                        [](auto map) { return std::pair(~map.shift, map.scale); });  // scales rise
       expect_devices(sort_by(context(), in, out, ByShift{}).report, size, size);
       EXPECT_TRUE(same(out, expected)) << size;
       sort_by(context(), in, in, ByShift{});

@@ -31,8 +31,10 @@ std::vector<T> input_for(ScanOp op, Index size) {
   std::vector<T> values = random_values<T>(size, 1, std::is_signed_v<T> ? -20 : 0, 20);
   if (op == ScanOp::sum) return values;
   const T middle = std::is_signed_v<T> ? 0 : highest<T> / 2;
-  for (Index k = -size / 2; T& value : values)
-    value += middle + static_cast<T>((op == ScanOp::max ? k++ : -k++) / 3);
+  for (Index k = -size / 2; T& value : values) {
+    const Index drift = (op == ScanOp::max ? k++ : -k++) / 3;
+    value += middle + static_cast<T>(drift);
+  }
   return values;
 }
 

@@ -16,8 +16,9 @@ template <class T>
 std::vector<Index> plain_order(const std::vector<T>& keys, bool descending = false) {
   std::vector<Index> order(keys.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(), [descending, all = keys.data()](Index a, Index b) {
-    if (std::isnan(all[a]) || std::isnan(all[b])) return !std::isnan(all[a]);
+  std::ranges::sort(order, [descending, all = keys.data()](Index a, Index b) {
+    if (std::isnan(all[a]) != std::isnan(all[b])) return !std::isnan(all[a]);
+    if (std::isnan(all[a]) || all[a] == all[b]) return a < b;
     return descending ? all[b] < all[a] : all[a] < all[b];
   });
   return order;

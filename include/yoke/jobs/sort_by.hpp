@@ -2,7 +2,6 @@
 // Under nvcc this includes CUB, which is slow to compile, so yoke/yoke.hpp leaves it out.
 #pragma once
 
-#include <numeric>
 #include <typeinfo>
 
 #include "yoke/jobs/sort.hpp"
@@ -13,18 +12,23 @@
 namespace yoke {
 namespace detail {
 
+// A merge sort. libstdc++'s std::stable_sort does not align its buffer beyond 16 bytes.
 template <class T, class Less>
-void sort_stably(T* first, Index size, const Less& less) {
-  if (std::is_sorted(first, first + size, less)) return;
-  if constexpr (alignof(T) <= alignof(std::max_align_t)) {
-    std::stable_sort(first, first + size, less);
-  } else {  // libstdc++ would not align its buffer
-    const std::vector<T> copies(first, first + size);
-    std::vector<const T*> order(copies.size());
-    std::iota(order.begin(), order.end(), copies.data());
-    std::ranges::stable_sort(order, [&](const T* a, const T* b) { return less(*a, *b); });
-    for (const T* next : order) *first++ = *next;
+void sort_stably(T* keys, Index size, const Less& less) {
+  if (std::is_sorted(keys, keys + size, less)) return;
+  constexpr Index first_run = 8;
+  for (Index k = 1; k < size; ++k) {
+    for (Index j = k; j % first_run > 0 && less(keys[j], keys[j - 1]); --j) std::swap(keys[j], keys[j - 1]);
   }
+  std::vector<T> spare(keys, keys + size);
+  T *from = keys, *to = spare.data();
+  for (Index run = first_run; run < size; run *= 2, std::swap(from, to)) {
+    for (Index k = 0; k < size; k += 2 * run) {
+      T* middle = from + std::min(k + run, size);
+      std::merge(from + k, middle, middle, from + std::min(k + 2 * run, size), to + k, less);
+    }
+  }
+  if (from != keys) std::copy_n(from, size, keys);
 }
 
 #ifdef __CUDACC__

@@ -46,6 +46,7 @@ std::vector<float> factors_of(MatrixView<const float> taps) {
   if (*largest == 0) return {};
   const Index row = (largest - taps.data) / taps.columns, column = (largest - taps.data) % taps.columns;
   std::vector<float> factors;
+  factors.reserve(static_cast<std::size_t>(taps.rows + taps.columns));
   for (Index y = 0; y < taps.rows; ++y) factors.push_back(taps(y, column) / *largest);
   for (Index x = 0; x < taps.columns; ++x) factors.push_back(taps(row, x));
   double weight = 0, remainder = 0;

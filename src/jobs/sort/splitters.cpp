@@ -30,7 +30,8 @@ std::optional<BinTable<Word>> table_for(std::span<const Word> sample, Index bins
   BinTable<Word> table{{low, sample.back(), shift}, {}};
   for (Index before = 0; const Index count : counts) {
     const Bin bin = table.bins.emplace_back(std::min(before * bins / std::ssize(sample), bins - 1));
-    if ((loads[bin] += count) > most) return std::nullopt;
+    loads[bin] += count;
+    if (loads[bin] > most) return std::nullopt;
     before += count;
   }
   return table;
