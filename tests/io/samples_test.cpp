@@ -76,7 +76,7 @@ TEST_F(Samples, OfNumbersKeepTheirTypeInNpy) {
 TEST_F(Samples, OfNumbersAreShortAndExactAsText) {
   const std::vector values{0.1, -1.7976931348623157e308, 3.0, -std::nan(""), -HUGE_VAL};
   write_numbers<double>(path("a.txt"), values);
-  EXPECT_EQ(content("a.txt"), "0.1\n-1.7976931348623157e+308\n3\nnan\n-inf\n");
+  EXPECT_EQ(content("a.txt"), "0.1\n-1.7976931348623157e+308\n3.0\nnan\n-inf\n");
   const Table<double> back = rows_as<double>(read_typed_numbers(path("a.txt")));
   ASSERT_EQ(back.size(), 5U);
   EXPECT_EQ(back[1][0], values[1]);

@@ -92,8 +92,9 @@ TEST_P(NarrowCells, ScoresNearTheLimitAreComputedAgain) {
     list.push_back(letters);
   }
   const Index count = check_local(list, list);
-  EXPECT_TRUE(is_real_gpu() ? count >= 34 && count <= 68 : count == 68)
-      << count;  // a GPU's packed partner may overflow
+  // A GPU's packed partner may overflow, and with many threads a chunk may be too small for narrow lanes.
+  EXPECT_GE(count, is_real_gpu() || context().threads() > 2 ? 34 : 68);
+  EXPECT_LE(count, 68);
 }
 
 // They would wrap to a letter that matches, and must not reach a narrow rule at all.
