@@ -107,8 +107,16 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/align/cost.cpp
   jobs/align/matrices.cpp
   jobs/align/scheme.cpp
+  jobs/apsp/apsp.cpp
+  jobs/apsp/cpu.cpp
+  jobs/apsp/rounds.cpp
+  jobs/apsp/route.cpp
+  jobs/apsp/weights.cpp
   jobs/arrays/choice.cpp
   jobs/arrays/operands.cpp
+  jobs/arrays/steps.cpp
+  jobs/components/components.cpp
+  jobs/components/cpu.cpp
   jobs/distance/distance.cpp
   jobs/distance/edits.cpp
   jobs/distance/short_pair.cpp
@@ -126,19 +134,29 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/pairs/lists.cpp
   jobs/pairs/passes.cpp
   jobs/pairs/slabs.cpp
+  jobs/rank/cpu.cpp
+  jobs/rank/rank.cpp
   jobs/scan/cpu.cpp
   jobs/scan/one_pass.cpp
   jobs/scan/scan.cpp
   jobs/sort/cpu.cpp
   jobs/sort/partition.cpp
   jobs/sort/sort.cpp
-  jobs/sort/splitters.cpp)
+  jobs/sort/splitters.cpp
+  jobs/sparse/operands.cpp
+  jobs/spgemm/cpu.cpp
+  jobs/spgemm/spgemm.cpp
+  jobs/spgemm/weights.cpp
+  jobs/spmv/cpu.cpp
+  jobs/spmv/slices.cpp
+  jobs/spmv/spmv.cpp)
 if(YOKE_HAS_CUDA)
   target_sources(yoke_jobs PRIVATE
-    jobs/filters/bilateral.cu jobs/filters/convolve.cu jobs/histogram/cuda.cu jobs/scan/cuda.cu
-    jobs/sort/partition.cu jobs/sort/cuda.cu)
+    jobs/apsp/cuda.cu jobs/components/cuda.cu jobs/filters/bilateral.cu jobs/filters/convolve.cu
+    jobs/histogram/cuda.cu jobs/rank/cuda.cu jobs/scan/cuda.cu jobs/sort/partition.cu jobs/sort/cuda.cu
+    jobs/spgemm/cuda.cu jobs/spmv/cuda.cu)
 else()
-  target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp)
+  target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp jobs/sparse/no_cuda.cpp)
 endif()
 # Its rules take vectors by value, and are always inlined.
 set_source_files_properties(jobs/scan/cpu.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)

@@ -55,6 +55,7 @@ class Channel {
   std::optional<Times> try_retire();
   /// Waits for the oldest batch in flight, and leaves it to be retired.
   void wait();
+  Index batches_in_flight() const { return std::ssize(batches_); }
   /// Submits, and retires every batch.
   void finish();
 

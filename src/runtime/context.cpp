@@ -85,6 +85,16 @@ int Context::threads() const { return runtime_->cpu().threads(); }
 
 Isa Context::isa() const { return runtime_->cpu().isa(); }
 
+Parallel Context::parallel() const {
+  return {threads(), [context = *this](Index count, const Parallel::Body& body) {
+            context.runtime_->cpu().for_each(count, [&](Index k) {
+              if (std::ranges::any_of(context.settings_->stops, &std::stop_token::stop_requested))
+                throw Cancelled();
+              body(k);
+            });
+          }};
+}
+
 std::vector<DeviceInfo> Context::devices() const {
   std::vector<DeviceInfo> devices{runtime_->cpu().info()};
   for (const auto& accelerator : runtime_->accelerators().list) devices.push_back(accelerator->info());

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "yoke/core/error.hpp"
+#include "yoke/core/parallel.hpp"
 #include "yoke/runtime/report.hpp"
 #include "yoke/runtime/schedule.hpp"
 #include "yoke/runtime/trace.hpp"
@@ -103,6 +104,9 @@ class Context {
   Schedule schedule() const { return settings_->schedule; }
   int threads() const;
   Isa isa() const;
+
+  /// The CPU's threads, for the readers of large files. Its loops throw Cancelled as this context's calls do.
+  Parallel parallel() const;
 
   /// The CPU, then each usable GPU in the order of `Location::gpu`. This starts CUDA.
   std::vector<DeviceInfo> devices() const;

@@ -1,15 +1,12 @@
 // In a build without CUDA, this stands for the .cu files of the jobs on arrays and images.
+#include "jobs/arrays/no_cuda.hpp"
+
 #include "jobs/filters/window.hpp"
 #include "jobs/histogram/slots.hpp"
 #include "jobs/scan/rules.hpp"
 #include "jobs/sort/ranks.hpp"
 
 namespace yoke::detail {
-namespace {
-
-[[noreturn]] void refuse() { throw DeviceError("this yoke was built without CUDA"); }
-
-}  // namespace
 
 void launch_scan(Number /*type*/, ScanOp /*op*/, const GpuScan& /*piece*/) { refuse(); }
 

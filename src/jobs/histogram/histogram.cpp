@@ -4,12 +4,11 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <map>
 #include <mutex>
-#include <thread>
 
 #include "jobs/arrays/choice.hpp"
 #include "jobs/arrays/operands.hpp"
+#include "jobs/arrays/per_thread.hpp"
 #include "jobs/histogram/tally.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/share/manner.hpp"
@@ -30,7 +29,7 @@ class Counts {
 
   void count(SampleRows samples, Index sample_bytes) {
     constexpr Index most = Index{3} << 28;  // whole pixels of any image
-    Tally& tally = own_tally();
+    Tally& tally = tallies_.own(slots_, isa_);
     for (Index row = 0; row < samples.rows; ++row) {
       for (Index first = 0; first < samples.length; first += most) {
         const Index length = std::min(most, samples.length - first);
@@ -47,17 +46,10 @@ class Counts {
   }
 
   void finish() {
-    for (auto& [thread, tally] : tallies_) empty(*tally);
+    tallies_.for_each([this](Tally& tally) { empty(tally); });
   }
 
  private:
-  Tally& own_tally() {
-    std::unique_lock lock(mutex_);
-    std::optional<Tally>& tally = tallies_[std::this_thread::get_id()];
-    lock.unlock();
-    return tally ? *tally : tally.emplace(slots_, isa_);
-  }
-
   void empty(Tally& tally) {
     const std::scoped_lock lock(mutex_);
     tally.empty_into(totals_.data());
@@ -67,7 +59,7 @@ class Counts {
   const Isa isa_;
   const std::span<Index> totals_;
   std::mutex mutex_;
-  std::map<std::thread::id, std::optional<Tally>> tallies_;
+  PerThread<Tally> tallies_;
 };
 
 Costs costs_of(std::string job, const RawImage& image, double sample_seconds) {

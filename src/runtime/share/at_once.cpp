@@ -7,11 +7,6 @@
 #include "runtime/wording.hpp"
 
 namespace yoke::detail {
-namespace {
-
-constexpr double awake_seconds = 4e-3;  // a nap would end a shorter wait over 2% late
-
-}  // namespace
 
 bool can_run_at_once(const Sharing& sharing) {
   const Location home = sharing.arrays.home();
@@ -55,7 +50,7 @@ DeviceReport run_at_once(const Sharing& sharing) {
     report.bytes_from_device += bytes;
   }
   const std::shared_ptr<Event> end = queue->record();
-  wait_until([&] { return end->reached(); }, awake_seconds);
+  wait_until([&] { return end->reached(); }, longest_awake_wait);
 
   report.work = all.size();
   report.busy_seconds = stopwatch.seconds();

@@ -13,6 +13,8 @@ struct Manner {
   bool is_in_order = false;
   /// A GPU would do all the items so soon that, if it holds their arrays, they need not be cut into chunks.
   bool is_brief = false;
+  /// The one GPU that may take part, for bodies that use memory which the job has taken there.
+  std::optional<Location> only_gpu{};
 };
 
 /// Uninitialised memory on an accelerator, for one chunk of so many items. The CPU's body gets none.

@@ -170,6 +170,7 @@ Report share(const Context& context, const Work& work, Manner manner, const std:
   Monitor monitor(context, work.name.c_str(), "items", work.items);
   Cast cast = cast_for(context, where, bodies, arrays.home());
   if (manner.is_in_order) cast.accelerators = {cast.accelerators.front()};
+  if (manner.only_gpu && cast.device != Device::cpu) cast.accelerators = {*manner.only_gpu};
 
   Report report;
   arrays.fetch(runtime, monitor, cast.device == Device::gpu ? arrays.home() : Location::host(), report);

@@ -1,0 +1,94 @@
+// Each thread has marks of its own. Shared ones would send a cache line round all cores for each vertex.
+#include "jobs/components/cpu.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <bit>
+#include <numeric>
+
+namespace yoke::detail::joining {
+namespace {
+
+constexpr Index vertices_at_once = Index{1} << 16;
+constexpr Index most_first_neighbours = 4096;
+
+}  // namespace
+
+Vertex anchor_of(const Rows& graph) {
+  Vertex sampled[samples];
+  for (int sample = 0; sample < samples; ++sample) sampled[sample] = sampled_vertex(graph, sample);
+  return std::ranges::max(sampled, {}, [&](Index row) { return graph.starts[row + 1] - graph.starts[row]; });
+}
+
+void mark_around(const Forest& forest, const Rows& graph, Vertex anchor) {
+  forest.mark(anchor);
+  const Index first = graph.starts[anchor], end = graph.starts[Index{anchor} + 1];
+  for (Index k = first; k < std::min(end, first + most_first_neighbours); ++k) {
+    if (forest.holds(graph.indices[k])) forest.mark(graph.indices[k]);
+  }
+}
+
+void plant(const Forest& forest, const Parallel& parallel) {
+  parallel.for_ranges(forest.size, vertices_at_once, [&](Index first, Index end) {
+    std::iota(forest.parents + first, forest.parents + end, static_cast<Vertex>(first));
+  });
+}
+
+bool join(const Forest& given, const Rows& rows) {
+  const Forest forest = given;  // a copy, which no store can change
+  MarkWord* const marks = forest.marks;
+  const auto is_marked = [=](Vertex vertex) { return (marks[vertex >> 5] & mark_bit(vertex)) != 0; };
+  const Vertex* next = rows.indices.data;
+  for (auto vertex = static_cast<Vertex>(rows.first); vertex < rows.end; ++vertex) {
+    const Vertex* const first = next;
+    const Vertex* const end = rows.indices.data + (rows.starts[Index{vertex} + 1] - rows.indices.first);
+    if (first == end) continue;
+    bool meets_mark = is_marked(vertex);
+    for (; !meets_mark && next != end; ++next) {
+      if (!forest.holds(*next)) return false;
+      meets_mark = is_marked(*next);
+    }
+    if (meets_mark) {
+      marks[vertex >> 5] |= mark_bit(vertex);
+      for (next = first; next != end; ++next) {
+        const Vertex other = *next;
+        if (!forest.holds(other)) return false;
+        __builtin_prefetch(next + 512);
+        marks[other >> 5] |= mark_bit(other);
+      }
+      continue;
+    }
+    Vertex top = relaxed::load(forest.parents + vertex);
+    for (next = first; next != end; ++next) {
+      if (relaxed::load(forest.parents + *next) != top) top = forest.unite(top, *next);
+    }
+  }
+  return true;
+}
+
+Index label(const Forest& given, const Parallel& parallel) {
+  parallel.for_ranges(given.size, vertices_at_once, [&](Index first, Index end) {
+    const Forest forest = given;
+    for (auto vertex = static_cast<Vertex>(first); vertex < end; ++vertex) forest.lift_mark(vertex);
+  });
+  const MarkWord* word = given.marks;
+  while (*word == 0) ++word;  // the anchor has a mark
+  const auto least = static_cast<Vertex>(32 * (word - given.marks) + std::countr_zero(*word));
+  std::atomic<Index> count = 0;
+  parallel.for_ranges(given.size, vertices_at_once, [&](Index first, Index end) {
+    const Forest forest = given;
+    Index own = 0;
+    for (auto vertex = static_cast<Vertex>(first); vertex < end; ++vertex)
+      own += static_cast<Index>(forest.label(vertex, least) == vertex);
+    count += own;
+  });
+  return count;
+}
+
+void export_links(const Forest& forest, Link* links, Totals* totals) {
+  for (Vertex vertex = 0; vertex < forest.size; ++vertex) {
+    if (forest.parents[vertex] != vertex) links[totals->count++] = {vertex, forest.root(vertex)};
+  }
+}
+
+}  // namespace yoke::detail::joining

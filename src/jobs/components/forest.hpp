@@ -1,0 +1,118 @@
+// What is known of a graph's components: a forest, and marks on vertices of one component, the anchor's.
+//
+// Most graphs have one giant component. Once a sampled vertex of it is marked, an edge with a marked end only
+// marks the other, which is far cheaper than a union and needs a bit where that needs a word. The other edges
+// go to a lock-free union-find, in which a parent is less than its child: so a root is its tree's least
+// vertex. It follows "ConnectIt: A Framework for Static and Incremental Parallel Graph Connectivity
+// Algorithms".
+#pragma once
+
+#include <cstdint>
+
+#include "jobs/arrays/relaxed.hpp"
+#include "yoke/core/math.hpp"
+#include "yoke/core/sparse.hpp"
+#include "yoke/runtime/work.hpp"
+
+namespace yoke::detail::joining {
+
+using Vertex = std::int32_t;
+using MarkWord = std::uint32_t;
+
+YOKE_HD Index mark_words(Index vertices) { return divide_up(vertices, 32); }
+YOKE_HD MarkWord mark_bit(Vertex vertex) { return 1U << (vertex & 31); }
+
+/// Any thread may use one.
+struct Forest {
+  Vertex* parents;
+  MarkWord* marks;
+  Vertex size;
+
+  YOKE_HD bool holds(Vertex vertex) const {
+    return static_cast<unsigned>(vertex) < static_cast<unsigned>(size);
+  }
+  YOKE_HD bool is_marked(Vertex vertex) const {
+    return (relaxed::load(marks + (vertex >> 5)) & mark_bit(vertex)) != 0;
+  }
+  YOKE_HD void mark(Vertex vertex) const {
+    if (!is_marked(vertex)) relaxed::set_bits(marks + (vertex >> 5), mark_bit(vertex));
+  }
+
+  /// It halves the path on its way.
+  YOKE_HD Vertex root(Vertex vertex) const {
+    for (Vertex parent = relaxed::load(parents + vertex);; parent = relaxed::load(parents + vertex)) {
+      const Vertex above = relaxed::load(parents + parent);
+      if (above == parent) return parent;
+      relaxed::store(parents + vertex, above);
+      vertex = above;
+    }
+  }
+
+  /// Returns a vertex near the top of the joint tree.
+  YOKE_HD Vertex unite(Vertex a, Vertex b) const {
+    for (a = root(a), b = root(b); a != b; a = root(a), b = root(b)) {
+      const Vertex low = yoke::min(a, b), high = yoke::max(a, b);
+      if (relaxed::replace(parents + high, high, low)) return low;
+    }
+    return a;
+  }
+
+  /// After the last union. Once all vertices have had it, a tree with any mark has a marked root.
+  YOKE_HD void lift_mark(Vertex vertex) const {
+    if (relaxed::load(parents + vertex) == vertex) return;
+    const Vertex top = root(vertex);
+    if (is_marked(vertex)) mark(top);
+  }
+
+  /// After that, this turns a parent into the vertex's label, which it returns. It writes no other's.
+  YOKE_HD Vertex label(Vertex vertex, Vertex least_marked) const {
+    Vertex top = relaxed::load(parents + vertex);
+    for (Vertex below = vertex; top != below; top = relaxed::load(parents + top)) below = top;
+    const Vertex mask = -static_cast<Vertex>(is_marked(top));  // no branch: it could not be foreseen
+    const Vertex own = (least_marked & mask) | (top & ~mask);
+    relaxed::store(parents + vertex, own);
+    return own;
+  }
+};
+
+/// Some rows of a graph.
+struct Rows : Interval {
+  Slice<const Index> starts;
+  Slice<const Vertex> indices;
+
+  /// The row of an entry, from `low` on and before `high`.
+  YOKE_HD Index row_of(Index entry, Index low, Index high) const {
+    while (high - low > 1) {
+      const Index middle = (low + high) / 2;
+      (starts[middle] <= entry ? low : high) = middle;
+    }
+    return low;
+  }
+};
+
+inline constexpr int samples = 32;
+
+/// The row of one of evenly spaced entries: the longer a row, the likelier. The longest sample is the anchor.
+YOKE_HD Vertex sampled_vertex(const Rows& graph, int sample) {
+  return static_cast<Vertex>(graph.row_of(graph.indices.size() / samples * sample, 0, graph.end));
+}
+
+struct Link {
+  Vertex vertex, root;
+};
+
+/// On the GPU. It starts as zeros.
+struct Totals {
+  relaxed::Counter count;  ///< Of components, or of links.
+  unsigned least_marked_from_end, has_fault;
+};
+
+/// Makes each vertex a root, and marks the anchor. If that is negative, it is sampled from `graph`, whose
+/// starts are checked too. The marks must be zeros.
+void launch_planting(const Forest& forest, Vertex anchor, const Rows& graph, Totals* totals, Stream stream);
+void launch_joining(const Forest& forest, const Rows& rows, Totals* totals, Stream stream);
+void launch_labelling(const Forest& forest, Totals* totals, Stream stream);
+/// For another forest to take this one in: marks all of the marked trees, and lists the others' links.
+void launch_export(const Forest& forest, Link* links, Totals* totals, Stream stream);
+
+}  // namespace yoke::detail::joining

@@ -1,0 +1,122 @@
+// Shrinking a list to one of its pieces, as in "Designing Practical Efficient Algorithms for Symmetric
+// Multiprocessors" (Helman and JaJa).
+//
+// Each block of 128 nodes has one splitter, at a place that a hash of the block's number gives. A walker goes
+// from a splitter to the next, and overwrites each successor with a record of its piece and its place there.
+// So a node costs one cache miss, and no memory beyond the output. A piece that grows too long for a record
+// is continued in a spare one.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "jobs/arrays/relaxed.hpp"
+#include "yoke/core/math.hpp"
+#include "yoke/runtime/work.hpp"
+
+namespace yoke::detail::ranking {
+
+inline constexpr int block_bits = 7, block_nodes = 1 << block_bits;
+inline constexpr int place_bits = 8, longest_piece = 1 << place_bits;
+
+/// Piece 0 is the empty one after the tail, and one of zeros is unused. Block b's is b + 1.
+template <class T>
+struct alignas(2 * sizeof(T)) Piece {
+  std::make_unsigned_t<T> next, length;
+};
+
+/// It starts as zeros.
+struct Totals {
+  relaxed::Counter successors;  ///< Their sum.
+  relaxed::Counter spares;      ///< That are taken.
+  unsigned has_fault;
+};
+
+/// Every node but the head is some node's successor, so the sum tells which is missing.
+YOKE_HD Index head_of(Index size, relaxed::Counter successors) {
+  const auto count = static_cast<relaxed::Counter>(size);
+  const relaxed::Counter all = count % 2 == 0 ? count / 2 * (count - 1) : (count - 1) / 2 * count;
+  return static_cast<Index>(all - successors - 1);
+}
+
+YOKE_HD Index blocks_of(Index size) { return divide_up(size, block_nodes); }
+/// For each device that walks.
+YOKE_HD Index spares_of(Index size) { return size / longest_piece; }
+
+template <class T>
+struct Walker {
+  T node, piece;
+  int place;
+};
+
+template <class T>
+struct List {
+  T* words;  ///< Successors, which become records. Those are below -1.
+  T size, head;
+  Piece<T>* pieces;
+  T first_spare;
+  Totals* totals;
+
+  YOKE_HD static T head_piece(T head) { return (head >> block_bits) + 1; }
+
+  /// The head is its block's.
+  YOKE_HD T splitter(T block) const {
+    const auto place = scattered(block) - scattered(head >> block_bits) + static_cast<unsigned>(head);
+    return (block << block_bits) + static_cast<T>(place % block_nodes);
+  }
+
+  /// Returns false if the block is the last, and ends before its splitter.
+  YOKE_HD bool start(Index block, Walker<T>& walker) const {
+    walker = {splitter(static_cast<T>(block)), static_cast<T>(block + 1), 0};
+    return walker.node < size;
+  }
+
+  /// Returns whether the walker goes on. In a bad list two may meet, and so the words are used atomically.
+  YOKE_HD bool step(Walker<T>& walker) const {
+    const T next = relaxed::load(words + walker.node);
+    relaxed::store(words + walker.node, static_cast<T>(-2 - (walker.piece * longest_piece + walker.place++)));
+    if (next < 0 || next >= size) return close(walker, 0, next == -1);
+    if (next == splitter(next >> block_bits)) return close(walker, (next >> block_bits) + 1, true);
+    walker.node = next;
+    if (walker.place < longest_piece) return true;
+    const auto spare = static_cast<Index>(relaxed::add(&totals->spares, 1));
+    if (spare >= spares_of(size)) return close(walker, 0, false);
+    close(walker, static_cast<T>(first_spare + spare), true);
+    walker = {next, static_cast<T>(first_spare + spare), 0};
+    return true;
+  }
+
+ private:
+  YOKE_HD static unsigned scattered(T block) {
+    unsigned bits = static_cast<unsigned>(block) * 0x9e3779b1U;
+    bits = (bits ^ bits >> 15) * 0x85ebca6bU;
+    return bits >> (32 - block_bits);
+  }
+
+  YOKE_HD bool close(const Walker<T>& walker, T next, bool is_right) const {
+    using Word = std::make_unsigned_t<T>;
+    pieces[walker.piece] = {static_cast<Word>(next), static_cast<Word>(walker.place)};
+    if (!is_right) relaxed::store(&totals->has_fault, 1U);
+    return false;
+  }
+};
+
+/// `firsts` has the rank of each piece's first node.
+template <class T>
+YOKE_HD T rank_of(T record, const T* firsts) {
+  const T number = -2 - record;
+  return firsts[number >> place_bits] + (number & (longest_piece - 1));
+}
+
+template <class T>
+struct OnGpu {
+  /// Copies successors into the words, unless they are those, and sums them.
+  static void launch_copy(const T* successors, const List<T>& list, Stream stream);
+  /// `ticket` is scratch memory.
+  static void launch_walks(const List<T>& list, Interval blocks, relaxed::Counter* ticket, int processors,
+                           Stream stream);
+  /// Ranks so many pieces, and then the nodes, unless the list is bad. It spoils the pieces.
+  static void launch_ranking(const List<T>& list, Index pieces, Piece<T>* scratch, T* firsts, Stream stream);
+};
+
+}  // namespace yoke::detail::ranking

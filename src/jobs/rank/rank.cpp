@@ -1,0 +1,223 @@
+// Shrink the list to its pieces, rank those, and extend the ranks to the nodes. Each device has a copy of the
+// list, and they share out the splitters. Nothing is checked beforehand: if the pieces lead from the head to
+// the tail through as many nodes as there are, the list is good.
+#include "yoke/jobs/rank.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "jobs/arrays/choice.hpp"
+#include "jobs/arrays/operands.hpp"
+#include "jobs/arrays/steps.hpp"
+#include "jobs/rank/cpu.hpp"
+
+namespace yoke {
+namespace {
+
+using namespace detail;
+using namespace detail::ranking;
+
+constexpr Index blocks_at_once = 1024;  // a thread's walkers are fewer toward the end of each chunk
+constexpr Index slab_bytes = Index{16} << 20;
+
+template <class T>
+class Ranking {
+ public:
+  Ranking(const Context& context, View<const T> successors, View<T> ranks, bool is_brief)
+      : steps_(context, "rank", "nodes", ranks.size, home_of({raw_input(successors), raw_input(ranks)})),
+        successors_(successors),
+        ranks_(ranks),
+        size_(ranks.size),
+        first_spare_(blocks_of(size_) + 1),
+        most_pieces_(first_spare_ + (steps_.uses_cpu() && steps_.uses_gpu() ? 2 : 1) * spares_of(size_)),
+        is_brief_(is_brief) {}
+
+  RankResult run() {
+    if (size_ == 0) return {-1, steps_.finish()};
+    if (steps_.uses_gpu()) copy_to_gpu();
+    if (steps_.uses_cpu()) copy_to_cpu();
+    const Index head = head_of(size_, (steps_.uses_cpu() ? totals_ : steps_.fetch(gpu_.totals)).successors);
+    require(0 <= head && head < size_);
+    cpu_.head = gpu_.head = static_cast<T>(head);
+    walk();
+    steps_.uses_cpu() ? finish_on_cpu() : finish_on_gpu();
+    return {head, steps_.finish(0, is_brief_ ? size_ : 0)};
+  }
+
+ private:
+  void require(bool is_good) {
+    if (is_good) return;
+    const View<const T> here = steps_.placed(successors_, Location::host());
+    OnCpu<T>::explain({here.data, here.data + size_});
+  }
+
+  void copy_to_gpu() {
+    const View<T> words = steps_.room(ranks_, steps_.gpu());
+    gpu_ = {words.data,
+            T(size_),
+            0,
+            steps_.zeros_on_gpu<Piece<T>>(most_pieces_).data,
+            T(first_spare_),
+            steps_.zeros_on_gpu<Totals>(1).data};
+    const bool is_there = successors_.location == steps_.gpu();
+    if (!is_there) steps_.deliver(successors_, words);
+    if (!is_there && steps_.uses_cpu()) return;  // which has the sum
+    const T* from = is_there ? successors_.data : words.data;
+    steps_.on_gpu(
+        "copy", size_, [&](Stream stream) { OnGpu<T>::launch_copy(from, gpu_, stream); },
+        [from, list = gpu_] { OnCpu<T>::copy(from, list, {}); });
+  }
+
+  void copy_to_cpu() {
+    const View<T> words = steps_.room(ranks_, Location::host());
+    cpu_ = {words.data,
+            T(size_),
+            0,
+            steps_.allocate<Piece<T>>(most_pieces_, Location::host()).data,
+            T(most_pieces_ - spares_of(size_)),
+            &totals_};
+    const Parallel threads = steps_.threads("copy");
+    threads.for_ranges(most_pieces_, Index{1} << 16, [&](Index first, Index end) {
+      std::fill(cpu_.pieces + first, cpu_.pieces + end, Piece<T>{});
+    });
+    if (!successors_.location.is_host()) steps_.deliver(successors_, words);
+    OnCpu<T>::copy(successors_.location.is_host() ? successors_.data : words.data, cpu_, threads);
+  }
+
+  void walk() {
+    const auto launch = [&](Interval blocks, void* ticket, Stream stream) {
+      OnGpu<T>::launch_walks(gpu_, blocks, static_cast<relaxed::Counter*>(ticket),
+                             steps_.device().info().processors, stream);
+    };
+    if (is_brief_) {
+      const Interval all{0, blocks_of(size_)};
+      void* ticket = steps_.allocate<relaxed::Counter>(1, steps_.gpu()).data;
+      return steps_.on_gpu(
+          "rank", size_, [&](Stream stream) { launch(all, ticket, stream); },
+          [all, list = gpu_] { OnCpu<T>::walk(list, all); });
+    }
+    steps_.wait();
+    const Index grain = grain_for(steps_.context(), blocks_of(size_), blocks_at_once);
+    Report report =
+        share(steps_.context().for_part(0.05, 0.85), {"rank", blocks_of(size_), grain}, steps_.manner(),
+              uses(scratch([](Interval /*blocks*/) { return Index{sizeof(relaxed::Counter)}; })),
+              {.cpu = [&](Chunk chunk, Slice<char> /*ticket*/) { OnCpu<T>::walk(cpu_, chunk); },
+               .gpu = [&](Chunk chunk, Slice<char> ticket) { launch(chunk, ticket.data, chunk.stream); },
+               .test = [&](Chunk chunk, Slice<char> /*ticket*/) { OnCpu<T>::walk(gpu_, chunk); }});
+    // In nodes, of which a splitter stands for its block's.
+    Index left = size_;
+    for (DeviceReport& part : report.devices) left -= part.work = std::min(part.work * block_nodes, left);
+    steps_.add(report);
+  }
+
+  void finish_on_gpu() {
+    Piece<T>* scratch = steps_.allocate<Piece<T>>(most_pieces_, steps_.gpu()).data;
+    T* firsts = steps_.allocate<T>(most_pieces_, steps_.gpu()).data;
+    const Totals totals = steps_.fetch(gpu_.totals);
+    require(totals.has_fault == 0);
+    const Index pieces = first_spare_ + static_cast<Index>(totals.spares);
+    steps_.on_gpu(
+        "extend", size_,
+        [&](Stream stream) { OnGpu<T>::launch_ranking(gpu_, pieces, scratch, firsts, stream); },
+        [=, list = gpu_] {
+          if (!OnCpu<T>::rank_pieces(list, pieces, firsts, {})) return void(list.totals->has_fault = 1);
+          OnCpu<T>::extend(list, {0, list.size}, nullptr, firsts, {});
+        });
+    require(steps_.fetch(gpu_.totals).has_fault == 0);
+    steps_.deliver<T>({gpu_.words, size_, steps_.gpu()}, ranks_);
+  }
+
+  void finish_on_cpu() {
+    if (steps_.uses_gpu()) take_pieces();
+    require(totals_.has_fault == 0);
+    const Index pieces = cpu_.first_spare + static_cast<Index>(totals_.spares);
+    T* firsts = steps_.allocate<T>(pieces, Location::host()).data;
+    require(OnCpu<T>::rank_pieces(cpu_, pieces, firsts, steps_.threads("rank pieces")));
+    if (steps_.uses_gpu()) {
+      extend_with_gpu_records(firsts);
+    } else {
+      OnCpu<T>::extend(cpu_, {0, size_}, nullptr, firsts, steps_.threads("extend"));
+    }
+    steps_.deliver<T>({cpu_.words, size_}, ranks_);
+  }
+
+  void take_pieces() {
+    const Totals totals = steps_.fetch(gpu_.totals);
+    require(totals.has_fault == 0);
+    const auto theirs =
+        steps_.allocate_page_locked<Piece<T>>(first_spare_ + static_cast<Index>(totals.spares));
+    steps_.deliver<Piece<T>>({gpu_.pieces, theirs.size, steps_.gpu()}, theirs);
+    steps_.threads("take pieces").for_ranges(theirs.size, Index{1} << 15, [&](Index first, Index end) {
+      for (Index k = first; k < end; ++k) {
+        if (theirs.data[k].length > 0) cpu_.pieces[k] = theirs.data[k];
+      }
+    });
+  }
+
+  // A slab of them travels while the one before is used.
+  void extend_with_gpu_records(const T* firsts) {
+    const Index slab = std::min(size_, slab_bytes / Index{sizeof(T)});
+    T* const slabs = steps_.allocate_page_locked<T>(2 * slab).data;
+    const auto room_for = [&](Index first) { return slabs + first / slab % 2 * slab; };
+    const auto send_for = [&](Index first) {
+      if (first < size_)
+        steps_.channel().download(
+            {room_for(first), gpu_.words + first, std::min(slab, size_ - first) * Index{sizeof(T)}});
+      steps_.channel().submit();
+    };
+    send_for(0);
+    for (Index first = 0; first < size_; first += slab) {
+      send_for(first + slab);
+      steps_.wait_for_all_but(1);
+      OnCpu<T>::extend(cpu_, {first, std::min(first + slab, size_)}, room_for(first), firsts,
+                       steps_.threads("extend"));
+    }
+  }
+
+  Steps steps_;
+  const View<const T> successors_;
+  const View<T> ranks_;
+  const Index size_, first_spare_, most_pieces_;
+  const bool is_brief_;
+  List<T> cpu_{}, gpu_{};
+  Totals totals_{};  // the CPU's
+};
+
+template <class T>
+RankResult rank_list(const Context& context, View<const T> successors, View<T> ranks) {
+  const RawArray in = raw_input(successors), out = raw_input(ranks);
+  check_output("rank", out, in);
+  check_apart("rank", out, in);
+  if (sizeof(T) == 4 && in.size > most_narrow_list) {
+    throw Error(fmt::format("rank: a list of over {} nodes needs arrays of 64 bits, and this has {}",
+                            most_narrow_list, in.size));
+  }
+  const auto nodes = static_cast<double>(in.size);
+  const Costs costs{.job = fmt::format("rank of {} bytes", sizeof(T)),
+                    .size = in.size,
+                    .thread_seconds = (in.bytes() < Index{8} << 20 ? 5e-9 : 1.2e-8) * nodes,
+                    .processor_seconds = 3e-9 * nodes,
+                    .bytes_in = in.bytes(),
+                    .bytes_out = out.bytes(),
+                    .streams = false,
+                    .unshared_part = 0.25};
+  RankResult result;
+  result.report = run_on_best_device(context, costs, {in, out}, [&](const Context& on) {
+    result = Ranking<T>(on, successors, ranks, is_brief(on, costs)).run();
+    return result.report;
+  });
+  return result;
+}
+
+}  // namespace
+
+RankResult rank(const Context& context, View<const std::int32_t> successors, View<std::int32_t> ranks) {
+  return rank_list(context, successors, ranks);
+}
+
+RankResult rank(const Context& context, View<const std::int64_t> successors, View<std::int64_t> ranks) {
+  return rank_list(context, successors, ranks);
+}
+
+}  // namespace yoke

@@ -1,0 +1,77 @@
+// Row i of A B is the sum of B's rows, each times its entry in row i of A: the method of "Two Fast Algorithms
+// for Sparse Matrices: Multiplication and Permuted Transposition" (Gustavson). A term is one product of two
+// entries. A first pass counts each row's columns, so that the second writes them straight to their places.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "jobs/arrays/relaxed.hpp"
+#include "yoke/core/sparse.hpp"
+#include "yoke/runtime/context.hpp"
+#include "yoke/runtime/work.hpp"
+
+namespace yoke::detail::products {
+
+/// In one device's memory.
+template <class T>
+struct Factors {
+  SparseView<T> a, b;
+};
+
+/// It starts as zeros.
+struct Totals {
+  relaxed::Counter entries;  ///< That have been counted, of the large rows at least.
+  unsigned has_fault;
+};
+
+/// The first pass over some rows. Counting may stop once the totals have more than `most_entries`.
+struct Counting : Interval {
+  Slice<const Index> terms_before;
+  Slice<Index> counts;
+  Totals* totals;
+  Index most_entries;
+};
+
+/// The second.
+template <class T>
+struct Filling : Interval {
+  Slice<const Index> starts;
+  Slice<std::int32_t> indices;
+  Slice<T> values;
+};
+
+/// What one thread adds rows up in.
+template <class T>
+class Accumulators {
+ public:
+  Accumulators(const Factors<T>& factors, Isa isa);
+  ~Accumulators();
+
+  void count(const Counting& rows);
+  void fill(const Filling<T>& rows, const Index* terms_before);
+
+ private:
+  class Own;
+  std::unique_ptr<Own> own_;
+};
+
+/// Flags a pattern that is not well formed.
+void launch_check(const SparsePattern& pattern, Totals* totals, Stream stream);
+/// Writes each row's number of terms, unless a fault is flagged.
+void launch_weighing(const SparsePattern& a, const SparsePattern& b, Index* terms, const Totals* totals,
+                     Stream stream);
+
+/// For these launches.
+Index scratch_bytes(Index rows);
+struct Launching {
+  void* scratch;
+  int processors;
+  Stream stream;
+};
+void launch_counting(const SparsePattern& a, const SparsePattern& b, const Counting& rows,
+                     Launching launching);
+template <class T>
+void launch_filling(const Factors<T>& factors, const Filling<T>& rows, Launching launching);
+
+}  // namespace yoke::detail::products
