@@ -1,18 +1,18 @@
 find_package(fmt REQUIRED)
 
 # What `yoke bench` and the peers time.
-set(recurrences workloads/affine.cpp workloads/affine_parts.cpp
+set(recurrences workloads/affine.cpp workloads/affine_parts.cpp workloads/apsp.cpp
   workloads/checkerboard.cpp workloads/levenshtein.cpp workloads/orbits.cpp workloads/tree_scan.cpp)
 yoke_recurrence_sources(${recurrences})
 add_library(yoke_workloads STATIC ${recurrences}
-  workloads/contest.cpp workloads/dithering.cpp workloads/dtw.cpp workloads/filters.cpp workloads/histogram.cpp
-  workloads/scan.cpp workloads/sort.cpp workloads/strings.cpp)
+  workloads/contest.cpp workloads/dithering.cpp workloads/dtw.cpp workloads/filters.cpp workloads/generators.cpp
+  workloads/histogram.cpp workloads/links.cpp workloads/products.cpp workloads/scan.cpp workloads/sort.cpp workloads/strings.cpp)
 target_include_directories(yoke_workloads PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_workloads PUBLIC yoke::yoke PRIVATE yoke_warnings)
 
 # Peers, where their headers are installed. They are built only by name, and the product never links them.
 function(add_peer name header)
-  find_path(YOKE_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name}lib)
+  find_path(YOKE_${name}_INCLUDE_DIR ${header} PATH_SUFFIXES ${name}lib ${name}3)
   if(YOKE_${name}_INCLUDE_DIR)
     add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
     target_include_directories(bench_${name} SYSTEM PRIVATE ${YOKE_${name}_INCLUDE_DIR})
@@ -20,17 +20,27 @@ function(add_peer name header)
   endif()
 endfunction()
 add_peer(edlib edlib.h edlib)
+add_peer(eigen Eigen/SparseCore gomp)
+add_peer(graphblas GraphBLAS.h graphblas)
 add_peer(parasail parasail.h parasail)
 add_peer(seqan seqan/align.h)
 add_peer(wfa2 bindings/cpp/WFAligner.hpp wfa2cpp wfa2 m)
 set_source_files_properties(seqan.cpp PROPERTIES COMPILE_OPTIONS -march=native) # it picks its vectors when compiled
+set_source_files_properties(eigen.cpp PROPERTIES COMPILE_OPTIONS "-march=native;-fopenmp")
 
-add_executable(bench_array_ceilings EXCLUDE_FROM_ALL array_ceilings.cpp)
-target_link_libraries(bench_array_ceilings PRIVATE yoke_workloads yoke_warnings fmt::fmt)
+foreach(name array_ceilings plain_walk read_sparse)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(bench_${name} PRIVATE yoke_workloads yoke::io yoke_warnings fmt::fmt)
+endforeach()
 
 if(YOKE_HAS_CUDA)
   add_executable(bench_cub EXCLUDE_FROM_ALL cub.cu)
   target_link_libraries(bench_cub PRIVATE yoke_workloads yoke_warnings)
+  if(TARGET CUDA::cusparse)
+    add_executable(bench_cusparse EXCLUDE_FROM_ALL cusparse.cu)
+    target_link_libraries(bench_cusparse PRIVATE yoke_workloads yoke_warnings CUDA::cusparse)
+  endif()
   add_executable(bench_gpu_copy gpu_copy.cpp)
   target_link_libraries(bench_gpu_copy PRIVATE yoke_workloads yoke_warnings fmt::fmt CUDA::cudart_static)
 endif()

@@ -10,6 +10,7 @@
 #include "command.hpp"
 #include "workloads/arrays.hpp"
 #include "workloads/contest.hpp"
+#include "workloads/sparse.hpp"
 
 namespace yoke::cli {
 namespace {
@@ -25,6 +26,7 @@ struct Job {
   std::unique_ptr<bench::Workload> (*make)(const bench::Setup&);
   Index default_side;
   Kind kind = Kind::table;
+  Index default_columns = default_side;
 };
 
 constexpr std::array jobs{Job{"levenshtein", bench::levenshtein, 16384},
@@ -71,7 +73,18 @@ constexpr std::array jobs{Job{"levenshtein", bench::levenshtein, 16384},
                           Job{"convolve-8", bench::byte_convolution, 3600, Kind::shared},
                           Job{"convolve-blur", bench::separable_convolution, 3600, Kind::shared},
                           Job{"bilateral", bench::grey_bilateral, 3600, Kind::shared},
-                          Job{"bilateral-colour", bench::colour_bilateral, 3600, Kind::shared}};
+                          Job{"bilateral-colour", bench::colour_bilateral, 3600, Kind::shared},
+                          Job{"spmv", bench::rmat_spmv, 1 << 19, Kind::shared, 16},
+                          Job{"spmv-mesh", bench::mesh_spmv, 1 << 18, Kind::shared, 27},
+                          Job{"spgemm", bench::rmat_spgemm, 1 << 14, Kind::shared, 4},
+                          Job{"spgemm-mesh", bench::mesh_spgemm, 1 << 15, Kind::shared, 27},
+                          Job{"components", bench::rmat_components, 1 << 19, Kind::shared, 16},
+                          Job{"components-mesh", bench::mesh_components, 1 << 20, Kind::shared, 7},
+                          Job{"rank", bench::list_ranking, 2048, Kind::shared},
+                          Job{"apsp", bench::integer_apsp, 1024, Kind::shared, 8},
+                          Job{"apsp-floats", bench::float_apsp, 1024, Kind::shared, 8},
+                          Job{"apsp-doubles", bench::double_apsp, 1024, Kind::shared, 8},
+                          Job{"apsp-loop", bench::looped_apsp, 1024, Kind::baseline, 8}};
 
 constexpr Index most_side = Index{1} << 23;  // 32-bit cells hold every workload's values up to here
 constexpr Index default_batch_cells = Index{1} << 28;
@@ -152,7 +165,7 @@ class Bench final : public Command {
     for (const Job& job : jobs) {
       if (!names_.empty() && std::ranges::find(names_, job.name) == names_.end()) continue;
       for (const Size& size :
-           size_ ? parse_sizes(*size_) : std::vector{Size{job.default_side, job.default_side}}) {
+           size_ ? parse_sizes(*size_) : std::vector{Size{job.default_side, job.default_columns}}) {
         cases.emplace_back(&job, size);
       }
     }

@@ -50,6 +50,7 @@ set(others
   cli/runtime_options_test.cpp
   cli/sequences_test.cpp
   jobs/align_test.cpp
+  jobs/apsp_test.cpp
   jobs/diffusion_test.cpp
   jobs/distance_test.cpp
   jobs/dither_properties_test.cpp
@@ -57,9 +58,12 @@ set(others
   jobs/dtw_test.cpp
   jobs/filters_test.cpp
   jobs/histogram_test.cpp
+  jobs/links_test.cpp
   jobs/path_test.cpp
   jobs/scan_test.cpp
   jobs/sort_test.cpp
+  jobs/spgemm_test.cpp
+  jobs/spmv_test.cpp
   runtime/control_test.cpp
   runtime/dealer_test.cpp
   runtime/decision_test.cpp
