@@ -12,14 +12,20 @@ add_library(yoke_io STATIC
   counted.cpp
   decoded_image.cpp
   dialect.cpp
+  dimacs.cpp
+  edge_list.cpp
+  entry_lines.cpp
   fasta.cpp
   fastq.cpp
+  fields.cpp
   gzip.cpp
   heading.cpp
   image.cpp
   image_writing.cpp
   input.cpp
   jpeg.cpp
+  matrix_market.cpp
+  matrix_market_writing.cpp
   npy.cpp
   npy_writer.cpp
   number_writing.cpp
@@ -34,10 +40,13 @@ add_library(yoke_io STATIC
   sequences.cpp
   series.cpp
   series_table.cpp
+  sparse.cpp
   substitution.cpp
   text.cpp
   text_table.cpp
-  ucr.cpp)
+  triplets.cpp
+  ucr.cpp
+  vertex_numbers.cpp)
 add_library(yoke::io ALIAS yoke_io)
 set_target_properties(yoke_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
 target_include_directories(yoke_io PRIVATE ..)
