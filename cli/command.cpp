@@ -1,6 +1,7 @@
 #include "command.hpp"
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <cmath>
 #include <new>
 #include <set>
@@ -78,6 +79,17 @@ void Arguments::count(const std::string& name, std::optional<Index>& value, cons
       ->type_name("N");
 }
 
+void Arguments::two_wholes(const std::string& name, std::vector<Index>& values, const std::string& help) {
+  // CLI11 would read 010 as octal.
+  const auto store = [&values](const CLI::results_t& given) {
+    return std::ranges::all_of(given, [&](std::string_view text) {
+      const auto [end, error] = std::from_chars(text.begin(), text.end(), values.emplace_back());
+      return error == std::errc() && end == text.end();
+    });
+  };
+  app_.add_option(name, store, help)->expected(2)->allow_extra_args(false)->type_name("N");
+}
+
 void Arguments::real(const std::string& name, std::optional<double>& value, const std::string& help) {
   const auto store = [&value](const double& given) { value = given; };
   app_.add_option_function<double>(name, store, help)->check(why_not_finite)->type_name("X");
@@ -126,7 +138,7 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
     std::vector<std::string> operands;
     for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
       if (option->get_positional() || option->check_sname("o") || option->check_lname("counted") ||
-          option->check_lname("matrix") || option->check_lname("kernel"))
+          option->check_lname("matrix") || option->check_lname("kernel") || option->check_lname("ids"))
         operands.insert(operands.end(), option->results().begin(), option->results().end());
     }
     const Interrupt interrupt;

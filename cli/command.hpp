@@ -78,6 +78,7 @@ class Arguments {
   void positive(const std::string& name, int& value, const std::string& help, int most = 1'000'000);
   void count(const std::string& name, std::optional<Index>& value, const std::string& help, Index least = 0,
              Index most = Index{1} << 40);
+  void two_wholes(const std::string& name, std::vector<Index>& values, const std::string& help);
   /// These take finite numbers.
   void real(const std::string& name, std::optional<double>& value, const std::string& help);
   void two_reals(const std::string& name, std::vector<double>& values, const std::string& help);
@@ -117,6 +118,11 @@ std::unique_ptr<Command> sort_command();
 std::unique_ptr<Command> histogram_command();
 std::unique_ptr<Command> convolve_command();
 std::unique_ptr<Command> bilateral_command();
+std::unique_ptr<Command> spmv_command();
+std::unique_ptr<Command> spgemm_command();
+std::unique_ptr<Command> components_command();
+std::unique_ptr<Command> rank_command();
+std::unique_ptr<Command> apsp_command();
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> bench_command();

@@ -30,6 +30,7 @@ struct Writer {
   void operator()(std::nullptr_t) const { line += json ? "null" : ""; }
   void operator()(bool value) const { line += value ? "true" : "false"; }
   void operator()(Index value) const { number(value); }
+  void operator()(Digits value) const { line += value.text; }
   void operator()(double value) const {
     if (json && !std::isfinite(value)) return (*this)(nullptr);
     const std::size_t start = line.size();
@@ -89,6 +90,16 @@ void print_json(const JsonFields& fields) {
   std::string line;
   for (const auto& [name, value] : fields) Writer{line, true}.field(name, value, line.empty());
   print(line + (fields.empty() ? "{}\n" : "}\n"));
+}
+
+void print_fields(bool json, const JsonFields& fields) {
+  if (json) return print_json(fields);
+  for (const auto& [name, value] : fields) {
+    std::string line = std::string(name) + ": ";
+    std::visit(Writer{line, false},
+               std::holds_alternative<std::nullptr_t>(value) ? JsonValue(std::string_view("none")) : value);
+    print(line + '\n');
+  }
 }
 
 ResultLines& ResultLines::operator<<(const JsonValue& value) {

@@ -20,13 +20,20 @@ void flush();
 void say(std::string_view text);
 
 using IndexPairs = std::span<const std::array<Index, 2>>;
+/// A number that no other type holds, written out.
+struct Digits {
+  std::string_view text;
+};
 /// Text is UTF-8. A number that is not finite is written as null.
-using JsonValue =
-    std::variant<std::nullptr_t, bool, Index, double, std::string_view, std::vector<Index>, IndexPairs>;
+using JsonValue = std::variant<std::nullptr_t, bool, Index, double, Digits, std::string_view,
+                               std::vector<Index>, IndexPairs>;
 using JsonFields = std::vector<std::pair<std::string_view, JsonValue>>;
 
 /// One object on one line, with its fields in this order.
 void print_json(const JsonFields& fields);
+
+/// As print_json, or as a line `name: value` for each field.
+void print_fields(bool json, const JsonFields& fields);
 
 /// Prints results that all have the same fields: as JSON, or as TSV under a header. It is quick enough for
 /// millions. In TSV, null is an empty field, lists are as in JSON, and backslashes, tabs and line ends are

@@ -127,8 +127,9 @@ TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
 }
 
 TEST_F(Program, EachCommandsHelpHasAnExample) {
-  for (const std::string command : {"distance", "align", "dither", "path", "scan", "sort", "histogram",
-                                    "convolve", "bilateral", "devices", "tune", "bench"}) {
+  for (const std::string command :
+       {"distance", "align", "dither", "path", "scan", "sort", "histogram", "convolve", "bilateral", "spmv",
+        "spgemm", "components", "rank", "apsp", "devices", "tune", "bench"}) {
     const Outcome outcome = run(command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, HasSubstr("Example:\n  yoke " + command));
