@@ -13,6 +13,7 @@ void bind_series(nb::module_& module);
 void bind_images(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_filters(nb::module_& module);
+void bind_sparse(nb::module_& module);
 void bind_rules(nb::module_& module);
 
 /// Defines a function, any of whose arguments may be None.

@@ -1,7 +1,8 @@
 """yoke makes a CPU and a GPU pull together.
 
-It has ready jobs on strings, series, arrays and images, and runs a recurrence of your own, written in Python,
-as fast as one in C++. Each takes lists, NumPy arrays, and PyTorch or CuPy tensors, and `device=`.
+It has ready jobs on strings, series, arrays, images, sparse matrices and graphs, and runs a recurrence of
+your own, written in Python, as fast as one in C++. They take lists, NumPy arrays, PyTorch or CuPy tensors,
+SciPy's sparse matrices, and `device=`.
 
 >>> distance("kitten", "sitting").distance
 3
@@ -20,6 +21,7 @@ from yoke._results import (
     Alignments,
     Best,
     CheapestPath,
+    Components,
     Convolved,
     Distance,
     Distances,
@@ -28,7 +30,10 @@ from yoke._results import (
     DtwDistances,
     Histogram,
     LevelCounts,
+    Product,
+    Ranks,
     Scanned,
+    ShortestPaths,
     Smoothed,
     SoftDtw,
     Solution,
@@ -59,6 +64,7 @@ __all__ = [
     "Best",
     "CheapestPath",
     "CompileError",
+    "Components",
     "Context",
     "Convolved",
     "Device",
@@ -78,26 +84,32 @@ __all__ = [
     "LevelCounts",
     "Metric",
     "Neighbours",
+    "Product",
+    "Ranks",
     "Recurrence",
     "Report",
     "RuleError",
     "ScanOp",
     "Scanned",
+    "ShortestPaths",
     "Smoothed",
     "SoftDtw",
     "Solution",
     "Solutions",
     "SortOrder",
     "Sorted",
+    "SpmvPlan",
     "SubstitutionMatrix",
     "TablePath",
     "Value",
     "align",
     "alignment_cost",
     "alignments",
+    "apsp",
     "argsort",
     "bilateral",
     "cheapest_path",
+    "components",
     "convolve",
     "count_levels",
     "devices",
@@ -112,10 +124,13 @@ __all__ = [
     "histogram",
     "log",
     "logaddexp",
+    "rank",
     "recurrence",
     "scan",
     "soft_dtw",
     "sort",
+    "spgemm",
+    "spmv",
     "sqrt",
     "where",
 ]
@@ -127,6 +142,7 @@ for _public in map(globals().get, __all__):
 
 if TYPE_CHECKING:
     from yoke._filters import KernelName, bilateral, convolve, count_levels
+    from yoke._graphs import apsp, components, rank
     from yoke._images import DitherKernel, cheapest_path, dither
     from yoke._numbers import ScanOp, argsort, histogram, scan, sort
     from yoke._rules.functions import exp, fma, log, logaddexp, sqrt, where
@@ -137,10 +153,12 @@ if TYPE_CHECKING:
     from yoke._rules.values import Value
     from yoke._series import dtw, dtw_distances
     from yoke._soft_dtw import soft_dtw
+    from yoke._sparse import SpmvPlan, spgemm, spmv
 else:
     # These import NumPy, which takes longer than all the rest.
     _ON_DEMAND = {
         "_filters": ("KernelName", "bilateral", "convolve", "count_levels"),
+        "_graphs": ("apsp", "components", "rank"),
         "_images": ("DitherKernel", "cheapest_path", "dither"),
         "_numbers": ("ScanOp", "argsort", "histogram", "scan", "sort"),
         "_rules.functions": ("exp", "fma", "log", "logaddexp", "max", "min", "sqrt", "where"),
@@ -149,6 +167,7 @@ else:
         "_rules.values": ("Value",),
         "_series": ("dtw", "dtw_distances"),
         "_soft_dtw": ("soft_dtw",),
+        "_sparse": ("SpmvPlan", "spgemm", "spmv"),
     }
 
     def __getattr__(name: str) -> object:

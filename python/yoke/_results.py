@@ -4,7 +4,8 @@ An array in a result is of the inputs' kind: a PyTorch tensor or a CuPy array on
 NumPy's. A field that was not asked for is None.
 """
 
-from dataclasses import dataclass, fields
+from collections.abc import Callable
+from dataclasses import dataclass, field, fields
 from numbers import Number
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -12,6 +13,9 @@ from yoke._core import Report
 
 Array: TypeAlias = Any
 """Of NumPy, PyTorch or CuPy."""
+
+Sparse: TypeAlias = Any
+"""A sparse matrix or array of SciPy or CuPy."""
 
 _Value = TypeVar("_Value")
 _Place = TypeVar("_Place")
@@ -235,6 +239,51 @@ class Smoothed(_Result):
 
     pixels: Array
     report: Report
+
+
+@dataclass(slots=True, eq=False)
+class Product(_Result):
+    """A sparse matrix times a vector, which is an array, or times another, which is CSR."""
+
+    product: Array | Sparse
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class Components(_Result):
+    """A graph's connected components. Each vertex's label is the least vertex of its component."""
+
+    count: int
+    labels: Array
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class Ranks(_Result):
+    """Each node's distance from `head`, which is -1 in an empty list."""
+
+    ranks: Array
+    head: int
+    report: Report
+
+
+@dataclass(slots=True, eq=False)
+class ShortestPaths(_Result):
+    """Shortest paths between all pairs of vertices.
+
+    Attributes:
+        distances: Row u and column v has the least total weight of a path from u to v.
+        no_path: The distance where there is none: infinity, or an integer type's greatest value.
+    """
+
+    distances: Array
+    no_path: int | float
+    report: Report
+    _find_route: Callable[[Array, int, int], list[int]] = field(repr=False)
+
+    def route(self, start: int, end: int) -> list[int]:
+        """The vertices of a shortest path, both ends included, or none if there is no path."""
+        return self._find_route(self.distances, start, end)
 
 
 @dataclass(slots=True)

@@ -39,13 +39,17 @@ def gallery():
 def test_a_page(name):
     if name == "docs/python.md":
         pytest.importorskip("torch")
+        pytest.importorskip("scipy")
     assert run_page(name).yoke is yoke
 
 
 @pytest.mark.parametrize(
-    "name", ["", "._strings", "._series", "._images", "._soft_dtw", "._rules.recurrence"]
+    "name",
+    ["", "._strings", "._series", "._images", "._soft_dtw", "._sparse", "._graphs", "._rules.recurrence"],
 )
 def test_docstrings(name):
+    if name in ("._sparse", "._graphs"):
+        pytest.importorskip("scipy")
     outcome = doctest.testmod(importlib.import_module(f"yoke{name}"))
     assert outcome.attempted > 0
     assert outcome.failed == 0
