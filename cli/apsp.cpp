@@ -42,7 +42,7 @@ Summary<T> summary_of(const Context& context, const Matrix<T>& distances) {
   context.parallel().for_each(distances.rows(), [&](Index from) {
     Summary<T> row;
     for (Index to = 0; to < distances.columns(); ++to) {
-      if (const T distance = distances(from, to); to != from && distance != no_path<T>)
+      if (const T distance = distances(from, to); to != from && distance != no_route<T>)
         row.add({1, distance, distance});
     }
     rows[static_cast<std::size_t>(from)] = row;
@@ -59,7 +59,7 @@ void write_distances(const std::string& path, const Matrix<T>& distances) {
   std::vector<Wide<T>> row(static_cast<std::size_t>(distances.columns()));
   for (Index from = 0; from < distances.rows(); ++from) {
     std::transform(&distances(from, 0), &distances(from, 0) + row.size(), row.begin(),
-                   [](T distance) { return distance == no_path<T> ? no_path<Wide<T>> : distance; });
+                   [](T distance) { return distance == no_route<T> ? no_route<Wide<T>> : distance; });
     file.write(row);
   }
   file.commit();

@@ -40,7 +40,7 @@ class LoopedApsp final : public ApspWorkload<int> {
         on.parallel().for_ranges(
             size, 16, [&](Index first, Index end) { relax_rows(to.data, size, via, {first, end}); });
       }
-      std::replace(to.data, to.data + cells, far, no_path<int>);
+      std::replace(to.data, to.data + cells, far, no_route<int>);
     };
     if (Bodies<>(each_item(ThroughVertex{})).gpu) {
       bodies.gpu = [&](Chunk all, auto from, auto to) {
@@ -48,7 +48,7 @@ class LoopedApsp final : public ApspWorkload<int> {
         launch(Replacing{from.data, to.data, far, far});
         for (unsigned via = 0; via < size; ++via)
           launch(ThroughVertex{to.data, static_cast<unsigned>(size), via});
-        launch(Replacing{to.data, to.data, far, no_path<int>});
+        launch(Replacing{to.data, to.data, far, no_route<int>});
       };
     }
     return detail::share(on, {.name = "triple loop", .items = cells, .grain = cells}, {.is_brief = true},

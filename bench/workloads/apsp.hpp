@@ -13,13 +13,13 @@ template <class T>
 class ApspWorkload : public Workload {
  public:
   /// Greater than any distance, and safe to add to itself.
-  static constexpr T far = std::is_integral_v<T> ? no_path<T> / 2 : no_path<T>;
+  static constexpr T far = std::is_integral_v<T> ? no_route<T> / 2 : no_route<T>;
 
   explicit ApspWorkload(const Setup& setup)
       : context(setup.context),
         size(setup.rows),
         out(setup, room(size)),
-        graph(setup, uniform(context, size, setup.columns), 800) {}
+        graph(setup, uniform(context, size, setup.columns), std::is_integral_v<T> ? 800 : 1) {}
 
   std::optional<Index> cell_count() const override { return size * size * size; }
   Index most_plain_cells() const override { return Index{1} << 33; }
@@ -32,7 +32,7 @@ class ApspWorkload : public Workload {
   void run_plain() override {
     out.host() = first_distances();
     triple_loop(out.host().data(), size);
-    std::ranges::replace(out.host(), far, no_path<T>);
+    std::ranges::replace(out.host(), far, no_route<T>);
     out.hold();
   }
 
@@ -43,12 +43,12 @@ class ApspWorkload : public Workload {
     out.pull(context);
     const SparseView<T> arcs = graph.host();
     context.parallel().for_each(size, [&, rows = out.host().data()](Index from) {
-      std::vector<T> best(static_cast<std::size_t>(size), no_path<T>);
+      std::vector<T> best(static_cast<std::size_t>(size), no_route<T>);
       for (Index arc = arcs.starts.data[from]; arc < arcs.starts.data[from + 1]; ++arc) {
         const T weight = arcs.values.data[arc];
         std::transform(
             best.begin(), best.end(), rows + arcs.indices.data[arc] * size, best.begin(),
-            [=](T own, T onward) { return onward == no_path<T> ? own : std::min<T>(own, weight + onward); });
+            [=](T own, T onward) { return onward == no_route<T> ? own : std::min<T>(own, weight + onward); });
       }
       best.data()[from] = 0;
       if (!std::equal(best.begin(), best.end(), rows + from * size)) throw Error("apsp's result is wrong");

@@ -117,7 +117,7 @@ def apsp(
         _csr.require_memory("apsp: the distances", matrix.shape[0] ** 2 * wanted.itemsize)
     distances = _arrays.Home(matrix.values).empty(matrix.shape, wanted)
     report = _core.apsp(native(context), device, matrix.lend(), _arrays.lend(distances))
-    no_path = np.inf if wanted.kind == "f" else np.iinfo(wanted.name).max
+    no_route = np.inf if wanted.kind == "f" else np.iinfo(wanted.name).max
     return ShortestPaths(
-        distances, no_path, report, functools.partial(_route, matrix.copy_on_host(), context)
+        distances, no_route, report, functools.partial(_route, matrix.copy_on_host(), context)
     )

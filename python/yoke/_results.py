@@ -273,11 +273,11 @@ class ShortestPaths(_Result):
 
     Attributes:
         distances: Row u and column v has the least total weight of a path from u to v.
-        no_path: The distance where there is none: infinity, or an integer type's greatest value.
+        no_route: The distance where there is none: infinity, or an integer type's greatest value.
     """
 
     distances: Array
-    no_path: int | float
+    no_route: int | float
     report: Report
     _find_route: Callable[[Array, int, int], list[int]] = field(repr=False)
 

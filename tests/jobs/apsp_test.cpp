@@ -14,13 +14,13 @@ using testing::ElementsAre, testing::HasSubstr, testing::IsEmpty;
 template <class T>
 std::vector<T> plain_distances(const Csr<T>& graph) {
   const Index size = graph.rows();
-  std::vector<T> distances(static_cast<std::size_t>(size * size), no_path<T>);
+  std::vector<T> distances(static_cast<std::size_t>(size * size), no_route<T>);
   for (Index source = 0; source < size; ++source) {
     T* row = distances.data() + source * size;
     row[source] = 0;
     for (bool has_changed = true; std::exchange(has_changed, false);) {
       for (Index from = 0; from < size; ++from) {
-        if (row[from] == no_path<T>) continue;
+        if (row[from] == no_route<T>) continue;
         graph.for_each_in(from, [&](Index to, T weight) {
           has_changed |= row[from] + weight < row[to];
           row[to] = std::min<T>(row[to], row[from] + weight);
@@ -77,6 +77,7 @@ TEST_P(Apsp, TakesNegativeWeightsOfEachType) {
   expect_plain_distances(random_graph<int>(130, 1 << 22, 1 << 23));
   expect_plain_distances(random_graph<float>(130, 0.25, 1));
   expect_plain_distances(random_graph<double>(130, 0.25, 1));
+  expect_plain_distances(random_graph<double>(130, 3, 7));  // which runs in integers
 }
 
 TEST_P(Apsp, GivesTheSameFloatsOnEachDevice) {
@@ -99,7 +100,7 @@ TEST_P(Apsp, LeavesTheGapsBetweenRowsAlone) {
 }
 
 TEST_P(Apsp, NeverOverflows) {
-  constexpr int most = no_path<int> - 1, none = no_path<int>;
+  constexpr int most = no_route<int> - 1, none = no_route<int>;
   EXPECT_THAT(distances_of(context(), graph_of<int>(3, {{0, 1, most}, {1, 2, -most}, {2, 0, none}})),
               ElementsAre(0, most, 0, none, 0, -most, none, none, 0));
   for (const double weight : {2e9, -2e9}) {
@@ -139,12 +140,12 @@ void expect_routes_of_their_distances(const Csr<T>& graph) {
     const Index from = pair / size, to = pair % size;
     const std::vector<Index> way =
         route(context, graph.view(), {distances.data() + from * size, size}, from, to);
-    ASSERT_EQ(way.empty(), distances.data()[pair] == no_path<T>);
+    ASSERT_EQ(way.empty(), distances.data()[pair] == no_route<T>);
     if (way.empty()) continue;
     EXPECT_EQ(std::pair(way.front(), way.back()), std::pair(from, to));
     double total = 0;
     for (std::size_t k = 1; k < way.size(); ++k) {
-      T lightest = no_path<T>;
+      T lightest = no_route<T>;
       graph.for_each_in(way[k - 1], [&](Index next, T weight) {
         lightest = next == way[k] ? std::min(lightest, weight) : lightest;
       });

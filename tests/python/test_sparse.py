@@ -100,7 +100,7 @@ def test_apsp(on, random, dtype):
     expected = csgraph.dijkstra(graph)
     found = yoke.apsp(graph, dtype=dtype, **on)
     assert found.distances.dtype == np.dtype(dtype)
-    assert np.array_equal(np.where(found.distances == found.no_path, np.inf, found.distances), expected)
+    assert np.array_equal(np.where(found.distances == found.no_route, np.inf, found.distances), expected)
 
 
 def test_a_route_outlives_the_graph_and_a_pickle():

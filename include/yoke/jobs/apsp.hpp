@@ -13,7 +13,7 @@ namespace yoke {
 
 /// The distance where there is no path: infinity, or an integer type's greatest value.
 template <class T>
-inline constexpr T no_path =
+inline constexpr T no_route =
     std::numeric_limits<T>::has_infinity ? std::numeric_limits<T>::infinity() : std::numeric_limits<T>::max();
 
 struct ApspResult {
@@ -23,7 +23,7 @@ struct ApspResult {
 /// Fills `distances`, whose row u and column v is the least total weight of a path from u to v. `T` is an
 /// integer or a float of 32 or 64 bits, with a sign. Each may be in host or GPU memory.
 ///
-/// A stored zero is an arc, a weight of `no_path` is none, and of parallel arcs the lightest counts. Throws
+/// A stored zero is an arc, a weight of `no_route` is none, and of parallel arcs the lightest counts. Throws
 /// Error for a negative cycle, for a NaN, and for distances that `T` cannot hold.
 template <class T>
 ApspResult apsp(const Context& context, std::type_identity_t<SparseView<T>> graph, MatrixView<T> distances);

@@ -135,16 +135,14 @@ ApspResult apsp(const Context& context, std::type_identity_t<SparseView<T>> grap
   const Reweighting<T> reweighting(here, preparation.monitor());
   const Report fetching = preparation.finish();
 
-  const bool is_narrow = std::is_integral_v<T> ? reweighting.bound < unreached<std::int32_t> : sizeof(T) == 4;
-  Costs costs = costs_of(context, vertices, is_narrow ? 4 : 8);
+  // Whole weights are quickest in 32 bits, and then doubles have nothing to round.
+  using Narrow = std::conditional_t<std::is_same_v<T, float>, float, std::int32_t>;
+  const bool is_narrow = reweighting.is_whole && reweighting.bound < unreached<std::int32_t>;
+  using Wide = std::conditional_t<std::is_integral_v<T>, std::int64_t, T>;
+  Costs costs = costs_of(context, vertices, is_narrow ? 4 : sizeof(Wide));
   costs.bytes_out = out.bytes();
   Report report = run_on_best_device(context, costs, {out}, [&](const Context& on) {
-    if constexpr (std::is_integral_v<T>) {
-      return is_narrow ? solve<std::int32_t>(on, here, reweighting, distances)
-                       : solve<std::int64_t>(on, here, reweighting, distances);
-    } else {
-      return solve<T>(on, here, reweighting, distances);
-    }
+    return (is_narrow ? solve<Narrow, T> : solve<Wide, T>)(on, here, reweighting, distances);
   });
   for (const DeviceReport& part : fetching.devices) add_part(report, part);
   report.seconds = stopwatch.seconds();

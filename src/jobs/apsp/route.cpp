@@ -35,7 +35,7 @@ double slack_of(T before, T weight, T after) {
 
 template <class T>
 std::vector<Index> search(const SparseView<T>& graph, const T* distances, Index from, Index to) {
-  std::vector<Way> best(static_cast<std::size_t>(graph.rows), {no_path<double>, 0, 0, 0});
+  std::vector<Way> best(static_cast<std::size_t>(graph.rows), {no_route<double>, 0, 0, 0});
   std::priority_queue<Way, std::vector<Way>, std::greater<>> open;
   for (open.push(best.data()[from] = {0, 0, from, from}); !open.empty() && open.top().vertex != to;) {
     const Way way = open.top();
@@ -43,7 +43,7 @@ std::vector<Index> search(const SparseView<T>& graph, const T* distances, Index 
     if (way != best.data()[way.vertex]) continue;
     for (Index arc = graph.starts.data[way.vertex]; arc < graph.starts.data[way.vertex + 1]; ++arc) {
       const Index next = graph.indices.data[arc];
-      if (graph.values.data[arc] == no_path<T>) continue;
+      if (graph.values.data[arc] == no_route<T>) continue;
       const double slack = slack_of(distances[way.vertex], graph.values.data[arc], distances[next]);
       const Way longer{way.slack + slack, way.arcs + 1, next, way.vertex};
       if (longer < best.data()[next]) open.push(best.data()[next] = longer);
@@ -78,7 +78,7 @@ std::vector<Index> route(const Context& context, SparseView<T> graph,
   const T* row = steps.placed(distances, Location::host()).data;
   check_entries("route", here, context.parallel());
   if (row[from] != 0) throw Error(fmt::format("route: the distances are not row {} of a result", from));
-  std::vector<Index> vertices = row[to] == no_path<T> ? std::vector<Index>() : search(here, row, from, to);
+  std::vector<Index> vertices = row[to] == no_route<T> ? std::vector<Index>() : search(here, row, from, to);
   steps.finish();
   return vertices;
 }

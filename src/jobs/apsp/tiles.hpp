@@ -22,7 +22,7 @@ inline constexpr Index tile_cells = Index{side} * side;
 
 /// Cells are never negative, and two of these add up without overflow.
 template <class Cell>
-inline constexpr Cell unreached = std::is_integral_v<Cell> ? no_path<Cell> / 2 : no_path<Cell>;
+inline constexpr Cell unreached = std::is_integral_v<Cell> ? no_route<Cell> / 2 : no_route<Cell>;
 
 template <class T>
 using Potential = std::conditional_t<std::is_integral_v<T>, std::int64_t, double>;
@@ -60,11 +60,11 @@ struct Restoring {
   unsigned* has_overflow;
 
   YOKE_HD T distance(Cell cell, Index from, Index to) const {
-    if (cell >= unreached<Cell>) return no_path<T>;
+    if (cell >= unreached<Cell>) return no_route<T>;
     const auto wide = static_cast<Potential<T>>(cell) + (potentials[to] - potentials[from]);
     const auto narrow = static_cast<T>(wide);
     if constexpr (sizeof(Cell) > sizeof(T)) {
-      if (narrow != wide || narrow == no_path<T>) relaxed::store(has_overflow, 1U);
+      if (narrow != wide || narrow == no_route<T>) relaxed::store(has_overflow, 1U);
     }
     return narrow;
   }

@@ -20,7 +20,7 @@ double path_bound(const SparseView<T>& graph) {
   for (Index from = 0; from < graph.rows; ++from) {
     double heaviest = 0;
     for (Index arc = graph.starts.data[from]; arc < graph.starts.data[from + 1]; ++arc) {
-      if (graph.values.data[arc] == no_path<T>) continue;
+      if (graph.values.data[arc] == no_route<T>) continue;
       const auto weight = static_cast<double>(graph.values.data[arc]);
       if (!std::isfinite(weight))
         throw Error(fmt::format("apsp: the arc from {} to {} has the weight {}", from,
@@ -62,7 +62,7 @@ void lower(const SparseView<T>& graph, Potential<T>* potentials, const Monitor& 
       const Potential<T> own = potentials[from];
       for (Index arc = graph.starts.data[from]; arc < graph.starts.data[from + 1]; ++arc) {
         const Potential<T> weight = graph.values.data[arc];
-        if (weight == no_path<T>) continue;
+        if (weight == no_route<T>) continue;
         const Index to = graph.indices.data[arc];
         // A gain within the weights' rounding must not make a cycle of weight zero negative.
         const Potential<T> rounding =
@@ -83,6 +83,10 @@ void lower(const SparseView<T>& graph, Potential<T>* potentials, const Monitor& 
 template <class T>
 Reweighting<T>::Reweighting(const SparseView<T>& graph, const Monitor& monitor)
     : potentials(static_cast<std::size_t>(graph.rows)), bound(path_bound(graph)) {
+  if constexpr (std::is_floating_point_v<T>) {
+    is_whole = std::all_of(graph.values.data, graph.values.data + graph.entries(),
+                           [](T value) { return value == std::trunc(value); });
+  }
   if (std::none_of(graph.values.data, graph.values.data + graph.entries(), [](T value) { return value < 0; }))
     return;
   lower(graph, potentials.data(), monitor);

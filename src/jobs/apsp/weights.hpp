@@ -21,13 +21,14 @@ struct Reweighting {
   /// An arc's new weight. One that no shortest path can take may be `unreached`.
   template <class Cell>
   Cell weight(Index from, Index to, T old) const {
-    if (old == no_path<T>) return unreached<Cell>;
+    if (old == no_route<T>) return unreached<Cell>;
     const Potential<T> wide = old + (potentials.data()[from] - potentials.data()[to]);
     return wide > 0 ? static_cast<Cell>(std::min<Potential<T>>(wide, unreached<Cell>)) : 0;
   }
 
   std::vector<Potential<T>> potentials;
-  double bound = 0;  ///< On the size of any distance, by the old weights or the new.
+  bool is_whole = true;  ///< Whether the weights are whole numbers, whatever their type.
+  double bound = 0;      ///< On the size of any distance, by the old weights or the new.
 };
 
 }  // namespace yoke::detail::closure

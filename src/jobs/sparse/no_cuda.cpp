@@ -38,6 +38,7 @@ template struct OnGpu<float>;
 template struct OnGpu<double>;
 template struct RestoringOnGpu<std::int32_t, std::int32_t>;
 template struct RestoringOnGpu<std::int32_t, std::int64_t>;
+template struct RestoringOnGpu<std::int32_t, double>;
 template struct RestoringOnGpu<std::int64_t, std::int32_t>;
 template struct RestoringOnGpu<std::int64_t, std::int64_t>;
 template struct RestoringOnGpu<float, float>;
