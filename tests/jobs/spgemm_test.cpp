@@ -77,7 +77,8 @@ TEST_P(Spgemm, EqualsThePlainProduct) {
 // Rows on either side of each accumulator's limit, made of many short rows of B or a few long ones. The
 // widths are those of the CPU's array, its table, several windows of a GPU's bits, and the greatest.
 TEST_P(Spgemm, HasEveryAccumulatorRight) {
-  const std::vector<Index> sizes{31, 32, 33, 64, 65, 128, 129, 512, 513, 2048, 2049, 4096, 4097};
+  const std::vector<Index> sizes{16,  17,  96,  97,  31,   32,   33,   64,  65,
+                                 128, 129, 512, 513, 2048, 2049, 4096, 4097};
   for (const Index width : {Index{3000}, Index{70'000}, Index{1} << 25, most_sparse_side}) {
     const Index vias = 4100;
     const Csr<double> b = random_matrix<double>(vias + std::ssize(sizes), width, [&](Index row) {
@@ -95,6 +96,21 @@ TEST_P(Spgemm, HasEveryAccumulatorRight) {
     const SpgemmResult<double> result = spgemm(context(), a.view(), b.view());
     expect_same(context(), result.product.view(), plain_product(a, b));
   }
+}
+
+// A GPU shares those among all its blocks: one of many short rows of B, and one of a few long ones.
+TEST_P(Spgemm, HasGiantRowsRight) {
+  const Csr<float> b = random_matrix<float>(2000, 9000, [](Index row) { return row < 2 ? 30'000 : 20; });
+  Csr<float> a{2000};
+  for (Index k = 0; k < 9000; ++k) a.add(2 + k % 1998, 1);
+  a.end_row();
+  a.add(5, 1);
+  a.end_row();
+  for (Index k = 0; k < 6; ++k) a.add(k % 2, 1);
+  a.end_row();
+  const Csr<float> expected = plain_product(a, b);
+  for (const Location place : places())
+    expect_same(context(), spgemm(context(), held(a, place).view(), b.view()).product.view(), expected);
 }
 
 TEST_P(Spgemm, SquaresAMatrixIntoTheCallersRoom) {

@@ -13,6 +13,9 @@ void take_product(Cell* result, const Cell* a, const Cell* b) {
   using Cells = Vector<Cell, 4 * Set::lanes>;
   constexpr int lanes = sizeof(Cells) / sizeof(Cell), height = 4, width = Set::registers / 8;
   for (Index j = 0; j < side; j += Index{width} * lanes) {
+    // In the tile, these rows would all fall into a few sets of the first cache.
+    Cells strip[side][width];
+    for (Index via = 0; via < side; ++via) std::memcpy(strip[via], b + via * side + j, sizeof strip[via]);
     for (Index i = 0; i < side; i += height) {
       Cells least[height * width];
       const auto place = [&](Index k) { return result + (i + k / width) * side + j + k % width * lanes; };
@@ -21,9 +24,7 @@ void take_product(Cell* result, const Cell* a, const Cell* b) {
       for (Index via = 0; via < side; ++via) {
 #pragma GCC unroll 16
         for (int k = 0; k < height * width; ++k) {
-          Cells sums;
-          load(sums, b + via * side + j + Index{k % width} * lanes);
-          sums += a[(i + k / width) * side + via];
+          const Cells sums = strip[via][k % width] + a[(i + k / width) * side + via];
           const Cells old = least[k];
           least[k] = old < sums ? old : sums;
         }

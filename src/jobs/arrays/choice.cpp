@@ -76,7 +76,8 @@ Report run_on_best_device(const Context& context, const Costs& costs, std::initi
     const Stopwatch own;
     report = job(context.on(decision.device));
     report.device = decision.device;
-    if (is_on_host) learn(runtime, forecast, decision.device, own.seconds());
+    const double one_off = costs.one_off_seconds != nullptr ? *costs.one_off_seconds : 0;
+    if (is_on_host) learn(runtime, forecast, decision.device, own.seconds() - one_off);
   } catch (const DeviceError& error) {
     if (!is_free || !is_on_host || decision.device == Device::cpu) throw;
     report = job(context.on(Device::cpu));

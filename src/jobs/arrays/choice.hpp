@@ -20,6 +20,8 @@ struct Costs {
   bool streams = true;               ///< Whether a GPU that works alone computes while its data travels.
   double unshared_part = 0;          ///< Of the CPU's time: what a hybrid run leaves to the CPU alone.
   const char* why_no_gpu = nullptr;  ///< If `automatic` must keep to the CPU.
+  /// If the job tells there how much of its time the next such call would not spend.
+  const double* one_off_seconds = nullptr;
 };
 
 /// For a call that nvcc did not compile. Throws DeviceError if the context forces a GPU.

@@ -1,5 +1,6 @@
 #include "jobs/arrays/steps.hpp"
 
+#include "runtime/decision.hpp"
 #include "runtime/waiting.hpp"
 
 namespace yoke::detail {
@@ -87,10 +88,13 @@ double Balance::gpu_part() const {
   return cpu > 0 ? cpu / (cpu + gpu) : 0.5;
 }
 
-void Balance::learn(double gpu_part, double cpu_seconds, double gpu_seconds) {
-  if (gpu_part <= 0 || gpu_part >= 1) return;
+double Balance::learn(double gpu_part, double cpu_seconds, double gpu_seconds) {
+  if (gpu_part <= 0 || gpu_part >= 1) return 0;
   paces_.record(cpu_key_, size_, cpu_seconds / ((1 - gpu_part) * cpu_seconds_));
   paces_.record(gpu_key_, size_, gpu_seconds / (gpu_part * gpu_seconds_));
+  constexpr double usual_loss = 1.1;
+  const double balanced = together(cpu_seconds / (1 - gpu_part), gpu_seconds / gpu_part);
+  return std::max(std::max(cpu_seconds, gpu_seconds) - usual_loss * balanced, 0.0);
 }
 
 }  // namespace yoke::detail

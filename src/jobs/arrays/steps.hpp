@@ -108,7 +108,8 @@ class Balance {
   Balance(const Context& context, std::string job, Index size, double cpu_seconds, double gpu_seconds);
 
   double gpu_part() const;
-  void learn(double gpu_part, double cpu_seconds, double gpu_seconds);
+  /// Returns the time that was lost to a split that was far off.
+  double learn(double gpu_part, double cpu_seconds, double gpu_seconds);
 
  private:
   Paces& paces_;

@@ -19,16 +19,20 @@ __global__ void copy_and_sum(const T* successors, List<T> list) {
   if (threadIdx.x % 32 == 0) relaxed::add(&list.totals->successors, sum);
 }
 
-// One loop, so that a lane that ends a piece starts its next while the others go on.
+// A lane that ends a piece starts its next while the others go on. The vote keeps the compiler from making
+// two loops of this, in which each lane would wait for the warp's longest piece.
 template <class T>
 __global__ void __launch_bounds__(grid::threads)
     walk(List<T> list, Interval blocks, relaxed::Counter* ticket) {
   Walker<T> walker{};
-  for (bool is_walking = false;; is_walking = is_walking && list.step(walker)) {
-    if (is_walking) continue;
-    const Index block = blocks.first + static_cast<Index>(relaxed::add(ticket, 1));
-    if (block >= blocks.end) return;
-    is_walking = list.start(block, walker);
+  for (bool is_walking = false, is_over = false; __any_sync(~0U, !is_over);) {
+    if (!is_walking && !is_over) {
+      const Index block = blocks.first + static_cast<Index>(relaxed::add(ticket, 1));
+      is_over = block >= blocks.end;
+      is_walking = !is_over && list.start(block, walker);
+    }
+    __syncwarp();
+    if (is_walking) is_walking = list.step(walker);
   }
 }
 

@@ -203,12 +203,12 @@ void Accumulators<T>::count(const Counting& rows) {
 }
 
 template <class T>
-void Accumulators<T>::fill(const Filling<T>& rows, const Index* terms_before) {
+void Accumulators<T>::fill(const Filling<T>& rows) {
   with_isa(own_->isa, [&](auto /*set*/) {
     for (Index row = rows.first; row < rows.end; ++row) {
       const Index first = rows.starts[row], count = rows.starts[row + 1] - first;
       if (count > 0)
-        own_->fill(row, terms_before[row + 1] - terms_before[row], count, &rows.indices[first],
+        own_->fill(row, rows.terms_before[row + 1] - rows.terms_before[row], count, &rows.indices[first],
                    &rows.values[first]);
     }
   });

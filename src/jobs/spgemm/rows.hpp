@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "jobs/arrays/relaxed.hpp"
+#include "yoke/core/math.hpp"
 #include "yoke/core/sparse.hpp"
 #include "yoke/runtime/context.hpp"
 #include "yoke/runtime/work.hpp"
@@ -36,7 +37,7 @@ struct Counting : Interval {
 /// The second.
 template <class T>
 struct Filling : Interval {
-  Slice<const Index> starts;
+  Slice<const Index> terms_before, starts;
   Slice<std::int32_t> indices;
   Slice<T> values;
 };
@@ -49,7 +50,7 @@ class Accumulators {
   ~Accumulators();
 
   void count(const Counting& rows);
-  void fill(const Filling<T>& rows, const Index* terms_before);
+  void fill(const Filling<T>& rows);
 
  private:
   class Own;
@@ -62,10 +63,22 @@ void launch_check(const SparsePattern& pattern, Totals* totals, Stream stream);
 void launch_weighing(const SparsePattern& a, const SparsePattern& b, Index* terms, const Totals* totals,
                      Stream stream);
 
-/// For these launches.
+/// Room on the GPU for a few rows that have so many terms that all its blocks share them. It starts each pass
+/// as zeros.
+struct Giants {
+  Index count = 0;
+  Index most_other_terms = 0;  ///< Only `count` rows can have more.
+  Index words = 0;             ///< Of bits, for each.
+  relaxed::Counter* memory = nullptr;
+
+  /// The number taken, then their bits, then a count for each word.
+  Index memory_words() const { return 1 + count * words + divide_up(count * words, 2); }
+};
+
 Index scratch_bytes(Index rows);
 struct Launching {
   void* scratch;
+  Giants giants;
   int processors;
   Stream stream;
 };

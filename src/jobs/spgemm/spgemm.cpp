@@ -18,6 +18,7 @@ using namespace detail;
 using namespace detail::products;
 
 constexpr double row_cost = 16, entry_cost = 3;  // in terms
+constexpr Index most_giants = 128, least_giant_terms = Index{1} << 17, most_giant_bytes = Index{64} << 20;
 
 template <class T>
 class Product {
@@ -37,6 +38,7 @@ class Product {
     if (steps_.uses_cpu()) cpu_ = placed(steps_, factors, Location::host());
     terms_before_ = steps_.placed<Index>(weights.terms_before, books_);
     starts_ = steps_.allocate<Index>(rows_ + 1, books_);
+    if (steps_.uses_gpu()) giants_ = room_for_giants(weights.terms);
   }
 
   SpgemmResult<T> run() {
@@ -62,10 +64,23 @@ class Product {
     return bytes < 0 ? -1 : bytes / entry_bytes;
   }
 
+  // It takes no more memory than a byte for each term, and none where there is little.
+  Giants room_for_giants(Index terms) {
+    Giants giants{.words = columns_ / 64 + 1};
+    giants.count = std::min(
+        {most_giants, terms / least_giant_terms, std::min(terms, most_giant_bytes) / (12 * giants.words)});
+    if (giants.count == 0 || !steps_.device().has_room(16 * giants.memory_words())) return {};
+    giants.most_other_terms = terms / (giants.count + 1);
+    giants.memory = steps_.allocate<relaxed::Counter>(giants.memory_words(), steps_.gpu()).data;
+    return giants;
+  }
+
   // With its books on the GPU, a pass is one chunk.
   template <class... Elements>
   Report run_pass(const char* name, double from, double to, std::function<double(Index)> cost_before,
                   const Uses<Elements...>& arrays, std::type_identity_t<Bodies<Elements...>> bodies) {
+    if (giants_.count > 0) steps_.channel().zero(giants_.memory, 8 * (1 + giants_.count * giants_.words));
+    steps_.wait();
     Manner manner = steps_.manner();
     manner.is_brief = !books_.is_host();
     const Work work = manner.is_brief ? Work{name, rows_, std::max<Index>(rows_, 1)}
@@ -79,7 +94,7 @@ class Product {
     return scratch([=](Interval rows) { return is_needed ? scratch_bytes(rows.size()) : 0; });
   }
   Launching launching(Chunk chunk, Slice<char> scratch) const {
-    return {scratch.data, steps_.device().info().processors, chunk.stream};
+    return {scratch.data, giants_, steps_.device().info().processors, chunk.stream};
   }
 
   Index count() {
@@ -87,7 +102,6 @@ class Product {
     Totals* on_gpu = steps_.uses_gpu() ? steps_.zeros_on_gpu<Totals>(1).data : nullptr;
     books_.is_host() ? void(starts_.data[rows_] = 0)
                      : steps_.channel().zero(starts_.data + rows_, sizeof(Index));
-    steps_.wait();
     const Isa isa = steps_.context().isa();
     using Terms = Slice<const Index>;
     steps_.add(as_preparation(
@@ -157,24 +171,27 @@ class Product {
           return Interval{0, rows.empty() ? 0 : size};
         });
     const Isa isa = steps_.context().isa();
-    using Starts = Slice<const Index>;
+    using Totalled = Slice<const Index>;
     using Indices = Slice<std::int32_t>;
     steps_.add(run_pass(
         "spgemm", 0.3, 1,
         [this](Index row) { return terms_cost(row) + entry_cost * double(starts_.data[row]); },
-        uses(reads(starts_, starts_layout()), writes(arrays.indices, entries), writes(arrays.values, entries),
-             gpu_scratch()),
+        uses(reads(terms_before_, starts_layout()), reads(starts_, starts_layout()),
+             writes(arrays.indices, entries), writes(arrays.values, entries), gpu_scratch()),
         {.cpu =
-             [&](Chunk chunk, Starts starts, Indices indices, Slice<T> values, Slice<char> /*scratch*/) {
-               accumulators_.own(cpu_, isa).fill({chunk, starts, indices, values}, terms_before_.data);
+             [&](Chunk chunk, Totalled terms, Totalled starts, Indices indices, Slice<T> values,
+                 Slice<char> /*scratch*/) {
+               accumulators_.own(cpu_, isa).fill({chunk, terms, starts, indices, values});
              },
          .gpu =
-             [&](Chunk chunk, Starts starts, Indices indices, Slice<T> values, Slice<char> scratch) {
-               launch_filling(gpu_, {chunk, starts, indices, values}, launching(chunk, scratch));
+             [&](Chunk chunk, Totalled terms, Totalled starts, Indices indices, Slice<T> values,
+                 Slice<char> scratch) {
+               launch_filling(gpu_, {chunk, terms, starts, indices, values}, launching(chunk, scratch));
              },
          .test =
-             [&](Chunk chunk, Starts starts, Indices indices, Slice<T> values, Slice<char> /*scratch*/) {
-               stand_ins_.own(gpu_, isa).fill({chunk, starts, indices, values}, terms_before_.data);
+             [&](Chunk chunk, Totalled terms, Totalled starts, Indices indices, Slice<T> values,
+                 Slice<char> /*scratch*/) {
+               stand_ins_.own(gpu_, isa).fill({chunk, terms, starts, indices, values});
              }}));
   }
 
@@ -187,6 +204,7 @@ class Product {
   View<const Index> terms_before_;
   View<Index> starts_;
   Factors<T> cpu_, gpu_;
+  Giants giants_;
   PerThread<Accumulators<T>> accumulators_, stand_ins_;
 };
 

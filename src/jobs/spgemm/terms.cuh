@@ -6,6 +6,9 @@
 
 namespace yoke::detail::products {
 
+using Word = unsigned long long;
+extern __shared__ Word shared_words[];
+
 /// Rows of about one size, counted from `first`.
 struct RowList {
   Index first;
@@ -32,12 +35,13 @@ __device__ void for_each_row(const RowList& list, const Visit& visit) {
 
 /// Calls `visit(column, term)`, in no order. Each warp loads 32 entries of A's row. If their rows of B are
 /// short, its lanes search for their terms among all of those, so that every lane has one. A row with few
-/// entries is loaded by several warps, which take turns at its terms.
+/// entries is loaded by several warps, which take turns at its terms. `warps` is a power of two.
 template <bool HasValues, class T, class Visit>
-__device__ void for_each_term(const Factors<T>& factors, Index row, const Visit& visit) {
+__device__ void for_each_term(const Factors<T>& factors, Index row, const Visit& visit,
+                              unsigned warp = threadIdx.x / 32, unsigned warps = blockDim.x / 32) {
   const auto& [a, b] = factors;
   const Index first = __ldg(a.starts.data + row), end = __ldg(a.starts.data + row + 1);
-  const unsigned lane = threadIdx.x % 32, warp = threadIdx.x / 32, warps = blockDim.x / 32;
+  const unsigned lane = threadIdx.x % 32;
   const int team_bits = 31 - __clz(static_cast<int>(yoke::min<Index>(divide_up(end - first, 32), warps)));
   const unsigned teams = 1U << team_bits, member = warp >> team_bits, members = warps >> team_bits;
   const auto take = [&](Index entry, T factor) {
@@ -77,6 +81,14 @@ __device__ void for_each_term(const Factors<T>& factors, Index row, const Visit&
       if (term < total) take(entry, own_factor);
     }
   }
+}
+
+/// From each of the group's threads.
+__device__ inline void add_count(const Counting& rows, Index row, unsigned own) {
+  const unsigned count = grid::warp_sum(own);
+  if (threadIdx.x % 32 != 0 || count == 0) return;
+  if (blockDim.x == 32) return void(rows.counts[row] = count);
+  relaxed::add(reinterpret_cast<relaxed::Counter*>(&rows.counts[row]), count);
 }
 
 }  // namespace yoke::detail::products

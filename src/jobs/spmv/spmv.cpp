@@ -60,10 +60,21 @@ class SpmvPlan<T>::State {
     if (&context.runtime() != &keeper_.runtime()) throw Error("spmv: the plan was made with another context");
     check_vectors(rows, columns, x, y);
     const Location home = home_of({raw_input(x), raw_input(y)});
-    return run_on_best_device(context, costs(), {raw_input(x), raw_input(y)}, [&](const Context& on) {
-      if (on.device() == Device::gpu && !home.is_host() && x.location == y.location) return at_once(on, x, y);
-      Steps steps(on, "spmv", "rows", rows, home);
-      return steps.uses_cpu() ? with_cpu(steps, x, y) : on_gpu_alone(steps, x, y);
+    double one_off_seconds = 0;
+    Costs own = costs();
+    own.one_off_seconds = &one_off_seconds;
+    return run_on_best_device(context, own, {raw_input(x), raw_input(y)}, [&](const Context& on) {
+      const Location gpu = home.is_host() ? Location::gpu() : home;
+      Report report;
+      const Stopwatch stopwatch;
+      const Slices<T> there = on.device() == Device::cpu ? Slices<T>() : slices_on(on, gpu, report);
+      one_off_seconds = stopwatch.seconds();
+      if (on.device() == Device::gpu && x.location == gpu && y.location == gpu)
+        return report += at_once(on, there, x, y);
+      Steps steps(on, "spmv", "rows", rows, gpu);
+      steps.add(report);
+      return steps.uses_cpu() ? with_cpu(steps, there, x, y, one_off_seconds)
+                              : on_gpu_alone(steps, there, x, y);
     });
   }
 
@@ -115,34 +126,28 @@ class SpmvPlan<T>::State {
     if (vectors.y != nullptr) OnCpu<T>::join(slices, {0, slices.long_rows}, vectors);
   }
 
-  void queue(Steps& steps, Index count, const Vectors<T>& vectors) {
-    Report upload;
-    const Slices<T> there = slices_on(steps.context(), steps.gpu(), upload);
-    steps.add(upload);
+  static void queue(Steps& steps, const Slices<T>& there, Index count, const Vectors<T>& vectors) {
     steps.on_gpu(
         "spmv", count, [&](Stream stream) { launch_product(there, count, vectors, stream); },
         [=, isa = steps.context().isa()] { stand_in(isa, there, count, vectors); });
   }
 
   // With both vectors on the GPU, a product may take 0.1 ms, and is worth the quickest way to start one.
-  Report at_once(const Context& on, View<const T> x, View<T> y) {
-    Report report;
-    const Slices<T> there = slices_on(on, y.location, report);
+  Report at_once(const Context& on, const Slices<T>& there, View<const T> x, View<T> y) {
     const std::shared_ptr<void> sums =
         on.runtime().owner(y.location).allocate(there.segments * Index{sizeof(T)});
     const Vectors<T> vectors{x.data, y.data, static_cast<T*>(sums.get())};
-    return report +=
-           share(on, {.name = "spmv", .items = rows, .grain = std::max<Index>(rows, 1)}, {.is_brief = true},
-                 uses(writes(y)),
-                 {.gpu = [&](Chunk chunk,
-                             Slice<T> /*y*/) { launch_product(there, there.count, vectors, chunk.stream); },
-                  .test = [&](Chunk /*chunk*/,
-                              Slice<T> /*y*/) { stand_in(on.isa(), there, there.count, vectors); }});
+    return share(
+        on, {.name = "spmv", .items = rows, .grain = std::max<Index>(rows, 1)}, {.is_brief = true},
+        uses(writes(y)),
+        {.gpu = [&](Chunk chunk,
+                    Slice<T> /*y*/) { launch_product(there, there.count, vectors, chunk.stream); },
+         .test = [&](Chunk /*chunk*/, Slice<T> /*y*/) { stand_in(on.isa(), there, there.count, vectors); }});
   }
 
-  Report on_gpu_alone(Steps& steps, View<const T> x, View<T> y) {
+  Report on_gpu_alone(Steps& steps, const Slices<T>& there, View<const T> x, View<T> y) {
     const View<T> results = steps.room(y, steps.gpu());
-    queue(steps, slices_.count,
+    queue(steps, there, slices_.count,
           {steps.placed(x, steps.gpu()).data, results.data,
            steps.allocate<T>(slices_.segments, steps.gpu()).data});
     steps.deliver<T>(results, y);
@@ -156,19 +161,21 @@ class SpmvPlan<T>::State {
         own.processor_seconds / steps.device().info().processors + 4e-11 * static_cast<double>(own.bytes_in)};
   }
 
-  // Queues the first `cut` slices, whose sums come back in one piece.
-  T* start_gpu(Steps& steps, Index cut, View<const T> x) {
-    const Index size = slices_.sums_before(cut);
-    const View<T> sums = steps.allocate_page_locked<T>(std::max(size, slices_.segments));
-    const View<T> there = steps.allocate<T>(size, steps.gpu());
-    x.size = matrix_.reach[static_cast<std::size_t>(cut - 1)];
-    queue(steps, cut, {steps.placed(x, steps.gpu()).data, nullptr, there.data});
-    steps.channel().download({sums.data, there.data, size * Index{sizeof(T)}});
+  // Queues the first `cut` slices, whose sums come back in one piece. Its memory is of one size for any cut,
+  // so that the pools have it.
+  T* start_gpu(Steps& steps, const Slices<T>& there, Index cut, View<const T> x) {
+    const View<T> sums = steps.allocate_page_locked<T>(slices_.sums_before(slices_.count));
+    T* own_sums = steps.allocate<T>(sums.size, steps.gpu()).data;
+    View<T> own_x = steps.room(x, steps.gpu());
+    x.size = own_x.size = matrix_.reach[static_cast<std::size_t>(cut - 1)];
+    steps.deliver(x, own_x);
+    queue(steps, there, cut, {own_x.data, nullptr, own_sums});
+    steps.channel().download({sums.data, own_sums, slices_.sums_before(cut) * Index{sizeof(T)}});
     steps.channel().submit();
     return sums.data;
   }
 
-  Report with_cpu(Steps& steps, View<const T> x, View<T> y) {
+  Report with_cpu(Steps& steps, const Slices<T>& there, View<const T> x, View<T> y, double& one_off_seconds) {
     const Index whole = cost_before(slices_.count);
     std::optional<Balance> split;
     if (steps.uses_gpu() && slices_.count > 1) split.emplace(balance(steps));
@@ -179,7 +186,7 @@ class SpmvPlan<T>::State {
     const View<T> results = steps.room(y, Location::host());
     const Vectors<T> vectors{
         x_here, results.data,
-        split ? start_gpu(steps, cut, x) : steps.allocate<T>(slices_.segments, Location::host()).data};
+        split ? start_gpu(steps, there, cut, x) : steps.allocate<T>(slices_.segments, Location::host()).data};
 
     const Stopwatch stopwatch;
     const Index done = cost_before(cut);
@@ -190,7 +197,8 @@ class SpmvPlan<T>::State {
     const double cpu_seconds = stopwatch.seconds();
     steps.wait();
     if (split)
-      split->learn(static_cast<double>(done) / static_cast<double>(whole), cpu_seconds, steps.gpu_seconds());
+      one_off_seconds += split->learn(static_cast<double>(done) / static_cast<double>(whole), cpu_seconds,
+                                      steps.gpu_seconds());
 
     const Parallel threads = steps.threads("spmv results");
     threads.for_ranges(std::max<Index>(cut - slices_.segments, 0), 1024, [&](Index first, Index end) {
