@@ -40,7 +40,7 @@ Csr<T> random_matrix(Index rows, Index columns, const std::function<Index(Index)
   for (Index row = 0; row < rows; ++row) {
     for (Index left = columns > 0 ? length_of(row) : 0; left > 0; --left) {
       const auto column = static_cast<Index>(random() % static_cast<std::uint64_t>(columns));
-      matrix.add(column, static_cast<T>(least + static_cast<int>(random() % 9)));
+      matrix.add(column, static_cast<T>(least + static_cast<Index>(random() % 9)));
     }
     matrix.end_row();
   }

@@ -5,8 +5,8 @@
 
 namespace yoke::detail {
 
-Steps::Steps(const Context& context, const char* name, const char* unit, Index total, Location home)
-    : context_(context),
+Steps::Steps(Context context, const char* name, const char* unit, Index total, Location home)
+    : context_(std::move(context)),
       gpu_(home.is_host() ? Location::gpu() : home),
       monitor_(context_, name, unit, total) {}
 

@@ -13,7 +13,7 @@ namespace yoke::detail {
 class Steps {
  public:
   /// The GPU is `home` if that is one, and otherwise the first. The job has `total` of `unit`, a literal.
-  Steps(const Context& context, const char* name, const char* unit, Index total, Location home);
+  Steps(Context context, const char* name, const char* unit, Index total, Location home);
 
   const Context& context() const { return context_; }
   bool uses_cpu() const { return context_.device() != Device::gpu; }

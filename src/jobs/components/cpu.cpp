@@ -2,15 +2,26 @@
 #include "jobs/components/cpu.hpp"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <bit>
 #include <numeric>
+#include <vector>
 
 namespace yoke::detail::joining {
 namespace {
 
-constexpr Index vertices_at_once = Index{1} << 16;
+constexpr Index vertices_at_once = Index{1} << 14;
 constexpr Index most_first_neighbours = 4096;
+
+void label_roots(MarkWord marks, Vertex first, int count, Vertex least, Vertex* labels) {
+  static constexpr auto bits = [] {
+    std::array<MarkWord, 32> all{};
+    for (std::size_t k = 0; k < all.size(); ++k) all[k] = 1U << k;
+    return all;
+  }();
+  for (int k = 0; k < count; ++k) labels[k] = (marks & bits.data()[k]) != 0 ? least : first + k;
+}
 
 }  // namespace
 
@@ -34,8 +45,7 @@ void plant(const Forest& forest, const Parallel& parallel) {
   });
 }
 
-bool join(const Forest& given, const Rows& rows) {
-  const Forest forest = given;  // a copy, which no store can change
+bool join(Forest forest, const Rows& rows) {
   MarkWord* const marks = forest.marks;
   const auto is_marked = [=](Vertex vertex) { return (marks[vertex >> 5] & mark_bit(vertex)) != 0; };
   const Vertex* next = rows.indices.data;
@@ -66,20 +76,34 @@ bool join(const Forest& given, const Rows& rows) {
   return true;
 }
 
-Index label(const Forest& given, const Parallel& parallel) {
-  parallel.for_ranges(given.size, vertices_at_once, [&](Index first, Index end) {
-    const Forest forest = given;
-    for (auto vertex = static_cast<Vertex>(first); vertex < end; ++vertex) forest.lift_mark(vertex);
+// Most vertices are roots, in no order that a branch could foresee. So the others are listed first, and then
+// all are labelled as roots, in vectors, before those are put right.
+Index label(Forest forest, const Parallel& parallel) {
+  std::vector<std::vector<Link>> links(static_cast<std::size_t>(divide_up(forest.size, vertices_at_once)));
+  parallel.for_ranges(forest.size, vertices_at_once, [&, forest](Index first, Index end) {
+    std::array<Vertex, vertices_at_once> children;
+    std::size_t count = 0;
+    for (auto vertex = static_cast<Vertex>(first); vertex < end; ++vertex) {
+      children[count] = vertex;
+      count += static_cast<std::size_t>(relaxed::load(forest.parents + vertex) != vertex);
+    }
+    std::vector<Link>& own = links.data()[first / vertices_at_once];
+    own.resize(count);
+    for (std::size_t k = 0; k < count; ++k) own[k] = {children[k], forest.lift_mark(children[k])};
   });
-  const MarkWord* word = given.marks;
+  const MarkWord* word = forest.marks;
   while (*word == 0) ++word;  // the anchor has a mark
-  const auto least = static_cast<Vertex>(32 * (word - given.marks) + std::countr_zero(*word));
+  const auto least = static_cast<Vertex>(32 * (word - forest.marks) + std::countr_zero(*word));
   std::atomic<Index> count = 0;
-  parallel.for_ranges(given.size, vertices_at_once, [&](Index first, Index end) {
-    const Forest forest = given;
-    Index own = 0;
-    for (auto vertex = static_cast<Vertex>(first); vertex < end; ++vertex)
-      own += static_cast<Index>(forest.label(vertex, least) == vertex);
+  parallel.for_ranges(forest.size, vertices_at_once, [&, forest](Index first, Index end) {
+    for (Index vertex = first; vertex < end; vertex += 32)
+      label_roots(forest.marks[vertex / 32], Vertex(vertex), int(std::min<Index>(end - vertex, 32)), least,
+                  forest.parents + vertex);
+    for (const auto [vertex, root] : links.data()[first / vertices_at_once])
+      forest.parents[vertex] = forest.is_marked(root) ? least : root;
+    int own = 0;
+    for (auto vertex = static_cast<Vertex>(first), last = Vertex(end); vertex < last; ++vertex)
+      own += int(forest.parents[vertex] == vertex);
     count += own;
   });
   return count;

@@ -14,9 +14,9 @@ void mark_around(const Forest& forest, const Rows& graph, Vertex anchor);
 /// Makes each vertex a root.
 void plant(const Forest& forest, const Parallel& parallel);
 /// The forest's marks must be this thread's own. Returns false for an index out of range.
-bool join(const Forest& forest, const Rows& rows);
+bool join(Forest forest, const Rows& rows);
 /// Turns the parents into labels, and counts the components.
-Index label(const Forest& forest, const Parallel& parallel);
+Index label(Forest forest, const Parallel& parallel);
 
 /// As `launch_export`.
 void export_links(const Forest& forest, Link* links, Totals* totals);

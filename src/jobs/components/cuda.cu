@@ -74,7 +74,9 @@ __global__ void __launch_bounds__(grid::threads) join(Forest forest, Rows rows, 
 }
 
 __global__ void lift_marks(Forest forest) {
-  grid::for_each(forest.size, [&](Index vertex) { forest.lift_mark(static_cast<Vertex>(vertex)); });
+  grid::for_each(forest.size, [&](Index vertex) {
+    if (forest.parents[vertex] != vertex) forest.lift_mark(static_cast<Vertex>(vertex));
+  });
 }
 
 __global__ void find_least_marked(Forest forest, Totals* totals) {
@@ -86,10 +88,20 @@ __global__ void find_least_marked(Forest forest, Totals* totals) {
   });
 }
 
+// This turns a parent into the vertex's label. Others may pass through it, so it shortens no path.
+__device__ Vertex label_vertex(const Forest& forest, Vertex vertex, Vertex least_marked) {
+  Vertex top = relaxed::load(forest.parents + vertex);
+  for (Vertex below = vertex; top != below; top = relaxed::load(forest.parents + top)) below = top;
+  const Vertex own = was_marked(forest, top) ? least_marked : top;
+  relaxed::store(forest.parents + vertex, own);
+  return own;
+}
+
 __global__ void label(Forest forest, Totals* totals) {
   const auto least = static_cast<Vertex>(forest.size - totals->least_marked_from_end);
   unsigned roots = 0;
-  grid::for_each(forest.size, [&](Index vertex) { roots += forest.label(Vertex(vertex), least) == vertex; });
+  grid::for_each(forest.size,
+                 [&](Index vertex) { roots += label_vertex(forest, Vertex(vertex), least) == vertex; });
   roots = grid::warp_sum(roots);
   if (threadIdx.x % 32 == 0 && roots > 0) relaxed::add(&totals->count, roots);
 }

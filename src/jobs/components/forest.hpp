@@ -57,21 +57,12 @@ struct Forest {
     return a;
   }
 
-  /// After the last union. Once all vertices have had it, a tree with any mark has a marked root.
-  YOKE_HD void lift_mark(Vertex vertex) const {
-    if (relaxed::load(parents + vertex) == vertex) return;
+  /// After the last union. Once all vertices have had it, a tree with any mark has a marked root. Returns the
+  /// root.
+  YOKE_HD Vertex lift_mark(Vertex vertex) const {
     const Vertex top = root(vertex);
-    if (is_marked(vertex)) mark(top);
-  }
-
-  /// After that, this turns a parent into the vertex's label, which it returns. It writes no other's.
-  YOKE_HD Vertex label(Vertex vertex, Vertex least_marked) const {
-    Vertex top = relaxed::load(parents + vertex);
-    for (Vertex below = vertex; top != below; top = relaxed::load(parents + top)) below = top;
-    const Vertex mask = -static_cast<Vertex>(is_marked(top));  // no branch: it could not be foreseen
-    const Vertex own = (least_marked & mask) | (top & ~mask);
-    relaxed::store(parents + vertex, own);
-    return own;
+    if (top != vertex && is_marked(vertex)) mark(top);
+    return top;
   }
 };
 

@@ -33,8 +33,7 @@ void OnCpu<T>::copy(const T* successors, const List<T>& list, const Parallel& pa
 }
 
 template <class T>
-void OnCpu<T>::walk(const List<T>& given, Interval blocks) {
-  const List<T> list = given;  // a copy, which no store can change
+void OnCpu<T>::walk(List<T> list, Interval blocks) {
   const auto start_next = [&](Walker<T>& walker) {
     return !blocks.empty() && list.start(blocks.first++, walker);
   };
@@ -131,7 +130,7 @@ void OnCpu<T>::explain(std::span<const T> successors) {
       if (node == end) throw Error(fmt::format("rank: the list has a cycle, through node {}", end));
     }
   }
-  const auto first = std::find(is_successor.begin(), is_successor.end(), false);
+  const auto first = std::ranges::find(is_successor, false);
   const auto second = first == is_successor.end() ? first : std::find(first + 1, is_successor.end(), false);
   if (second == is_successor.end()) throw Error("rank: the list changed during the call");
   throw Error(

@@ -13,7 +13,7 @@ struct OnCpu {
   /// As `OnGpu::launch_copy`.
   static void copy(const T* successors, const List<T>& list, const Parallel& parallel);
   /// On one thread.
-  static void walk(const List<T>& list, Interval blocks);
+  static void walk(List<T> list, Interval blocks);
   /// Fills `firsts` for so many pieces. Returns whether the head's leads through all the nodes to the tail.
   static bool rank_pieces(const List<T>& list, Index pieces, T* firsts, const Parallel& parallel);
   /// Turns some nodes' records into ranks. Those that have none take theirs from `others`, if that is given.
