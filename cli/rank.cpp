@@ -20,7 +20,7 @@ class Rank final : public Command {
 
   void run(const Session& session) override {
     const auto rank_list = [&](const auto& given) {
-      if (std::ssize(given.elements()) <= most_narrow_list) return rank_as<std::int32_t>(session, given);
+      if (std::ssize(given.elements()) <= most_int32_nodes) return rank_as<std::int32_t>(session, given);
       rank_as<std::int64_t>(session, given);
     };
     std::visit(rank_list, list_.read(session));

@@ -136,6 +136,7 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/pairs/slabs.cpp
   jobs/rank/cpu.cpp
   jobs/rank/rank.cpp
+  jobs/rank/together.cpp
   jobs/scan/cpu.cpp
   jobs/scan/one_pass.cpp
   jobs/scan/scan.cpp
@@ -154,7 +155,7 @@ if(YOKE_HAS_CUDA)
   target_sources(yoke_jobs PRIVATE
     jobs/apsp/cuda.cu jobs/components/cuda.cu jobs/filters/bilateral.cu jobs/filters/convolve.cu
     jobs/histogram/cuda.cu jobs/rank/cuda.cu jobs/scan/cuda.cu jobs/sort/partition.cu jobs/sort/cuda.cu
-    jobs/spgemm/cuda.cu jobs/spmv/cuda.cu)
+    jobs/spgemm/cuda.cu jobs/spgemm/weights.cu jobs/spmv/cuda.cu)
 else()
   target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp jobs/sparse/no_cuda.cpp)
 endif()

@@ -49,6 +49,7 @@ set(others
   cli/filters_test.cpp
   cli/runtime_options_test.cpp
   cli/sequences_test.cpp
+  cli/sparse_test.cpp
   jobs/align_test.cpp
   jobs/apsp_test.cpp
   jobs/diffusion_test.cpp

@@ -90,8 +90,8 @@ std::unique_ptr<Workload> mesh_components(const Setup& setup) {
 }
 std::unique_ptr<Workload> list_ranking(const Setup& setup) {
   const Index size = setup.rows * setup.columns;
-  if (size > most_narrow_list)
-    throw Error("the benchmark's list has at most " + std::to_string(most_narrow_list) + " nodes");
+  if (size > most_int32_nodes)
+    throw Error("the benchmark's list has at most " + std::to_string(most_int32_nodes) + " nodes");
   return std::make_unique<Ranking>(setup, random_list(setup.context, size));
 }
 

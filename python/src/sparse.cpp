@@ -184,7 +184,7 @@ std::vector<Index> find_route(Any context, Any device, Any matrix, Any row, Any 
 
 void bind_sparse(nb::module_& module) {
   nb::class_<HeldPlan>(module, "Plan");  // NOLINT(bugprone-unused-raii): making it defines the class
-  module.attr("most_narrow_list") = most_narrow_list;
+  module.attr("most_int32_nodes") = most_int32_nodes;
   define(module, "fits_on_host", detail::fits_on_host);
   define(module, "spmv", multiply_once);
   define(module, "make_plan", make_plan);

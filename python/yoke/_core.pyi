@@ -5,7 +5,7 @@ from typing import Any, Literal, final
 
 version: str
 cuda_major: int  # 0 in a build with no CUDA
-most_narrow_list: int
+most_int32_nodes: int
 
 @final
 class DeviceReport:

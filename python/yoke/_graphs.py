@@ -51,7 +51,7 @@ def rank(successors: Array, *, device: Device | None = None, context: Context | 
         raise InputError(f"successors has the shape {tuple(array.shape)}, and not one axis")
     if own.kind != "i" and len(array) > 0:
         raise TypeError(f"successors must be signed integers, with -1 at the tail, and not {own}")
-    dtype = np.int32 if own.itemsize <= 4 and len(array) <= _core.most_narrow_list else np.int64
+    dtype = np.int32 if own.itemsize <= 4 and len(array) <= _core.most_int32_nodes else np.int64
     home = _arrays.Home(successors)
     ranks = home.empty((len(array),), dtype)
     lent = _arrays.lend(_arrays.packed(array, dtype)), _arrays.lend(ranks)

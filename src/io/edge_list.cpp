@@ -51,23 +51,44 @@ struct Top {
   Row header, first_arc;
 };
 
+/// A header has the shape of an arc, and a title of a few words may. More such lines are arcs between names.
+void refuse_named_arcs(const Input& input, const std::vector<Row>& above, const Row& arc) {
+  const auto is_alike = [&](const Row& row) {
+    return row.style.separator == arc.style.separator && row.cells.size() == arc.cells.size() &&
+           std::ranges::count(row.cells, "") == 0;
+  };
+  if (std::ranges::count_if(above, is_alike) > (arc.style.separator == ' ' ? 2 : 1))
+    input.fail(
+        line_at(input, std::ranges::find_if(above, is_alike)->start),
+        "looks like an arc, but its vertices are not whole numbers; if it is a title, start it with #");
+}
+
 Top read_top(const Input& input) {
   const char* const end = input.bytes.data() + input.bytes.size();
   Top top;
   Fields fields(input.bytes);
   if (!fields.find_line()) input.fail("has no arcs");
   const char* const first_line = fields.position();
-  for (int titles = 0; titles < 8 && fields.find_line(); ++titles, fields.skip_line()) {
+  std::vector<Row> above;
+  for (; above.size() < 8 && fields.find_line(); fields.skip_line()) {
     top.first_arc = row_at({fields.position(), end});
-    if (!top.first_arc.cells.empty() && has_id(top.first_arc)) return top;
-    top.header = top.first_arc;
+    if (!top.first_arc.cells.empty() && has_id(top.first_arc)) {
+      refuse_named_arcs(input, above, top.first_arc);
+      return top;
+    }
+    above.push_back(top.header = top.first_arc);
   }
   input.fail(line_at(input, first_line),
              "is not Matrix Market, DIMACS, or an edge list with two whole numbers on each line");
 }
 
-bool names_weights(const Row& header) {
-  return header.cells.size() > 2 && is_among(header.cells[2], {"weight", "length", "cost", "distance"});
+/// A column called 'weight', or else a third with a name that means the same.
+std::optional<std::size_t> named_weights(const Row& header) {
+  const std::vector<std::string>& names = header.cells;
+  if (names.size() <= 2) return std::nullopt;
+  const auto named = std::find(names.begin() + 2, names.end(), "weight");
+  if (named != names.end()) return named - names.begin();
+  return is_among(names[2], {"length", "cost", "distance"}) ? std::optional(2) : std::nullopt;
 }
 
 /// Whether the line above the arcs names their columns, and is no title. The first arc's last cells may be
@@ -77,7 +98,7 @@ bool has_header(const Top& top) {
   if (names == cells) return true;
   const char separator = top.first_arc.style.separator;
   return names > cells &&
-         (names_weights(top.header) || (separator != ' ' && separator == top.header.style.separator));
+         (named_weights(top.header) || (separator != ' ' && separator == top.header.style.separator));
 }
 
 std::size_t count_columns(const Input& input, const Top& top) {
@@ -99,32 +120,54 @@ std::size_t count_columns(const Input& input, const Top& top) {
   return names.size();
 }
 
-bool has_weights(const Input& input, const Top& top, std::size_t width, ArcWeights weights) {
-  if (weights != ArcWeights::stated) return weights == ArcWeights::third_column;
-  if (width <= 2 || (width == 3 && top.first_arc.cells.back() == "{}"))
-    return false;  // NetworkX's, for no attributes
-  if (has_header(top) && names_weights(top.header)) return true;
+std::optional<std::size_t> weight_column(const Input& input, const Top& top, std::size_t width,
+                                         ArcWeights weights) {
+  if (weights == ArcWeights::ones) return std::nullopt;
+  if (const auto named = has_header(top) ? named_weights(top.header) : std::nullopt) return named;
+  if (weights == ArcWeights::third_column) return 2;
+  if (width <= 2) return std::nullopt;
   input.fail(line_at(input, top.first_arc.start),
              "the third column may be weights, or something else such as times; say which by --weighted or "
              "--unweighted, or name it 'weight' in a header");
+}
+
+/// NetworkX ends each line with the edge's attributes, such as {'weight': 3}. Without one, it weighs 1 there
+/// too.
+template <class Weight>
+Weight weight_attribute(Fields& fields, ArcWeights weights) {
+  std::optional<Weight> weight;
+  for (std::string_view word; !(word = fields.word()).empty();) {
+    if (weights == ArcWeights::ones || (word != "'weight':" && word != "{'weight':")) continue;
+    const std::string_view value = fields.word();
+    const std::size_t first = value.find('(') + 1;  // as in np.float64(0.5)
+    const std::string number(value.substr(first, value.find_first_of("),}") - first));
+    weight = Fields(number).weight<Weight>();
+  }
+  if (!weight && weights == ArcWeights::third_column) throw BadLine("the attributes have no 'weight'");
+  return weight.value_or(1);
 }
 
 }  // namespace
 
 GraphFile parse_edge_list(Input& input, const Parallel& parallel, ArcWeights weights) {
   const Top top = read_top(input);
-  const std::size_t width = count_columns(input, top);
-  const bool is_weighted = has_weights(input, top, width, weights);
+  const bool has_attributes = top.first_arc.cells.size() > 2 && top.first_arc.cells[2].starts_with('{');
+  const std::size_t width = has_attributes ? 2 : count_columns(input, top);
+  const auto weighted = has_attributes ? std::nullopt : weight_column(input, top, width, weights);
   return with_weight_type([&]<class Weight>(Weight /*zero*/) {
     EntryLines lines(input, top.first_arc.start, top.first_arc.style, parallel);
     auto named = lines.read<Triplets<Weight, std::int64_t>>({}, [&](Fields& fields, auto& all, Index k) {
       const std::int64_t from = fields.whole("the first vertex");
       const std::int64_t to = fields.whole("the second vertex");
-      all.set(k, from, to, is_weighted ? fields.weight<Weight>() : 1);
-      for (std::size_t column = is_weighted ? 3 : 2; column < width; ++column) {
-        if (fields.word().empty() && top.first_arc.style.separator == ' ')
+      Weight weight = has_attributes ? weight_attribute<Weight>(fields, weights) : 1;
+      for (std::size_t column = 2; column < width || column == weighted; ++column) {
+        if (column == weighted) {
+          weight = fields.weight<Weight>();
+        } else if (fields.word().empty() && top.first_arc.style.separator == ' ') {
           throw BadLine(fmt::format("has {} fields, and needs {}", column, width));
+        }
       }
+      all.set(k, from, to, weight);
     });
     free_text(input);
     VertexNumbers numbers =

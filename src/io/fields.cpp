@@ -103,9 +103,10 @@ std::int64_t Fields::integer_weight() {
     if (numeral.kind == Kind::real) throw HasFraction();
     number = numeral.kind == Kind::integer ? numeral.integer : greatest;
   }
-  // The greatest integer stands for no arc, and the least has no negative.
-  if (number == greatest || number < -greatest)
-    throw BadLine("the weight is too large for a signed 64-bit integer; add decimals to round it");
+  // The greatest integer stands for no arc, and a skew-symmetric matrix negates its weights.
+  if (number == greatest || number <= -greatest)
+    throw BadLine(
+        "the weight is too large: a whole one must lie within 2^63 - 2 of zero; add decimals to round it");
   return number;
 }
 

@@ -89,7 +89,9 @@ class Fields {
     if constexpr (std::is_integral_v<Weight>) {
       return integer_weight();
     } else {
-      return real("the weight");
+      const double number = real("the weight");
+      if (number == -std::numeric_limits<double>::infinity()) throw BadLine("a weight cannot be -inf");
+      return number;
     }
   }
 

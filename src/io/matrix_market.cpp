@@ -145,6 +145,11 @@ void refuse_mirror_images(const EntryLines& lines, const Triplets<double>& entri
                          rows[first] + 1, columns[first] + 1));
 }
 
+void check_field(const Header& header, double value) {
+  if (header.field == Field::integer && value != std::trunc(value))
+    throw BadLine(fmt::format("the value {} is not an integer, as the banner says it is", value));
+}
+
 }  // namespace
 
 SparseMatrix<double> parse_matrix_market(Input& input, const Parallel& parallel) {
@@ -153,8 +158,7 @@ SparseMatrix<double> parse_matrix_market(Input& input, const Parallel& parallel)
   EntryLines lines(input, header.body, {}, parallel);
   auto entries = read_entries<double>(lines, header, [&](Fields& fields, bool is_on_diagonal) {
     const double value = header.field == Field::pattern ? 1 : fields.real("the value");
-    if (header.field == Field::integer && value != std::trunc(value))
-      throw BadLine(fmt::format("the value {} is not an integer, as the banner says it is", value));
+    check_field(header, value);
     if (is_skew && is_on_diagonal && value != 0)
       throw BadLine("a skew-symmetric matrix has only zeros on its diagonal");
     return value;
@@ -174,7 +178,9 @@ GraphFile parse_matrix_market_graph(Input& input, const Parallel& parallel, ArcW
   const auto parse = [&]<class Weight>(Weight /*zero*/) {
     EntryLines lines(input, header.body, {}, parallel);
     auto arcs = read_entries<Weight>(lines, header, [&](Fields& fields, bool /*is_on_diagonal*/) {
-      return header.field == Field::pattern ? 1 : parse_weight<Weight>(fields, weights);
+      const Weight weight = header.field == Field::pattern ? 1 : parse_weight<Weight>(fields, weights);
+      if constexpr (std::is_floating_point_v<Weight>) check_field(header, weight);
+      return weight;
     });
     free_text(input);
     for (Index k = 0, listed = std::exchange(arcs.count, 0); k < listed; ++k) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "yoke/io/output_file.hpp"
 #include "yoke/io/sparse.hpp"
@@ -27,6 +28,9 @@ void format_entries(const SparseView<T>& matrix, Index first, Index end, std::st
     while (starts[row] <= k) ++row;
     put(row, ' ');
     put(Index{matrix.indices.data[k]} + 1, ' ');
+    if (std::isnan(matrix.values.data[k]))
+      throw Error(fmt::format(
+          "a sparse matrix cannot be written with a NaN, and row {} has one, counting from 1", row));
     put(matrix.values.data[k], '\n');
   }
   text.resize(static_cast<std::size_t>(at - text.data()));

@@ -148,6 +148,27 @@ TEST_F(SparseReading, AThirdColumnIsAWeightOnlyIfThatIsSaid) {
   EXPECT_EQ(shown(read_graph(file("from,to,Weight\n" + arcs))), "1:0.5 ||");
 }
 
+TEST_F(SparseReading, AWeightIsFoundByItsName) {
+  for (const ArcWeights weights : {ArcWeights::stated, ArcWeights::third_column}) {
+    EXPECT_EQ(shown(read_graph(file("Source,Target,Id,Weight\n1,2,0,3\n"), {}, weights)), "1:3 ||");
+    EXPECT_EQ(
+        shown(read_graph(file("1 2 {'a': 'b c', 'weight': 3}\n2 1 {'weight': np.float64(0.5), 'd': 1}\n"), {},
+                         weights)),
+        "1:3 |0:0.5 |");
+  }
+  const std::string mixed = file("1 2 {}\n2 1 {'weight': 3, 'colour': 'red'}\n");
+  EXPECT_EQ(shown(read_graph(mixed)), "1:1 |0:3 |");
+  EXPECT_EQ(shown(read_graph(mixed, {}, ArcWeights::ones)), "1:1 |0:1 |");
+  EXPECT_THROW(read_graph(mixed, {}, ArcWeights::third_column), FileError);
+}
+
+TEST_F(SparseReading, ANaNIsNotWritten) {
+  SparseMatrix<double> matrix = read_sparse_matrix(file(market("array real general", "1 1\n1\n")));
+  matrix.arrays().values.data[0] = std::numeric_limits<double>::quiet_NaN();
+  EXPECT_THROW(write_sparse_matrix(path("out"), matrix), Error);
+  EXPECT_EQ(listing(), std::vector<std::string>{"in"});
+}
+
 TEST_F(SparseReading, DimacsAndMatrixMarketGraphs) {
   const GraphFile roads = read_graph(file("c x\np sp 3 3\nc\na 1 2 5\na 1 2 -9007199254740993\na 2 2 0\n"));
   EXPECT_EQ(roads.ids, (Ids{1, 2, 3}));
@@ -161,6 +182,10 @@ TEST_F(SparseReading, DimacsAndMatrixMarketGraphs) {
 
 TEST_F(SparseReading, RefusesABadGraphAtItsLine) {
   for (const auto& [bytes, message] : std::vector<Refused>{
+           {"x7,x8\nx8,x9\n1,2\n", "in:1: looks like an arc"},
+           {"p sp 2 1\na 1 2 -inf\n", "in:2: a weight cannot be -inf"},
+           {market("coordinate integer general", "2 2 1\n1 2 1.5\n"),
+            "in:3: the value 1.5 is not an integer"},
            {"# nothing\n", "in: has no arcs"},
            {"ann bob\nbob cy\n", "in:1: is not Matrix Market, DIMACS, or an edge list"},
            {"1 2\n3\n", "in:2: the second vertex is missing"},

@@ -131,6 +131,26 @@ TEST(ShortestPaths, TakeACycleThatIsNegativeOnlyByRoundingAsZero) {
                                             {0.0, 0.3, 0.2, -0.3, 0.0, -0.1, -0.2, 0.1, 0.0}));
 }
 
+TEST(ShortestPaths, JudgeACycleByItsOwnWeights) {
+  const Context context({.device = Device::cpu});
+  EXPECT_NEAR(distances_of(context, graph_of<double>(3, {{0, 1, 1.3}, {1, 2, -14.3}, {2, 0, 13}}))[2], -13,
+              1e-13);
+  EXPECT_NEAR(
+      distances_of(context, graph_of<double>(4, {{3, 0, -1e7}, {0, 1, 0.3}, {1, 2, -0.1}, {2, 0, -0.2}}))[2],
+      0.2, 1e-8);
+  EXPECT_EQ(distances_of(context, graph_of<float>(3, {{0, 1, -1e7}, {1, 2, -1}, {0, 2, -1e7}}))[5], -1);
+  for (const double weight : {1.0, 0.01}) {
+    EXPECT_THAT(refusal([&] {
+                  distances_of(context,
+                               graph_of<float>(3, {{0, 1, -1e7}, {1, 2, weight}, {2, 1, -2 * weight}}));
+                }),
+                HasSubstr("negative cycle"));
+  }
+  EXPECT_THAT(
+      refusal([&] { distances_of(context, graph_of<double>(3, {{0, 1, -0x1p51}, {1, 2, 0}, {2, 1, -1}})); }),
+      HasSubstr("negative cycle"));
+}
+
 template <class T>
 void expect_routes_of_their_distances(const Csr<T>& graph) {
   const Context context({.device = Device::cpu});
@@ -170,6 +190,9 @@ TEST(Routes, HaveTheFewestArcsEvenAmongCyclesOfZero) {
   EXPECT_THAT(route(context, graph.view(), row, 0, 4), IsEmpty());
   EXPECT_THAT(refusal([&] { route(context, graph.view(), row, 0, 5); }), HasSubstr("no vertex 5"));
   EXPECT_THAT(refusal([&] { route(context, graph.view(), row, 3, 0); }), HasSubstr("not row 3"));
+  SparseMatrix<int> lone(1, 1, 0);
+  lone.arrays().starts.data[1] = 0;
+  EXPECT_THAT(route(context, lone, {all.data(), 1}, 0, 0), ElementsAre(0));
 }
 
 TEST(ShortestPaths, ReportEachFaultOfADevice) {

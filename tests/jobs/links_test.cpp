@@ -159,6 +159,14 @@ TEST_P(Rank, RefusesEachSpoiltList) {
   }
 }
 
+TEST(Lists, OfMillionsHaveLongerPieces) {
+  const Context context({.device = Device::hybrid, .test_devices = {{}}});
+  const bench::RandomList list = bench::random_list(context, (1 << 24) + 77);
+  std::vector<int> ranks(list.ranks.size());
+  rank(context, list.successors, ranks);
+  EXPECT_TRUE(ranks == list.ranks);
+}
+
 TEST(Lists, MustLieApartFromTheirRanks) {
   std::vector<int> successors{1, -1}, three(3);
   EXPECT_THAT(refusal([&] { rank(Context(), successors, successors); }), HasSubstr("overlaps"));

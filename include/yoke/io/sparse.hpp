@@ -29,7 +29,7 @@ struct GraphFile {
 enum class ArcWeights {
   /// The file's own. An edge list's third column is refused, unless a header calls it a weight.
   stated,
-  /// The same, but an edge list must have a third column, which has the weights.
+  /// The same, but an edge list must have weights: in its third column, unless it names them.
   third_column,
   /// Every arc weighs 1.
   ones,

@@ -37,5 +37,10 @@ Matrix<T> room_for_distances(Index vertices);
 template <class T>
 std::vector<Index> route(const Context& context, SparseView<T> graph,
                          std::type_identity_t<View<const T>> distances, Index from, Index to);
+template <class T>
+std::vector<Index> route(const Context& context, const SparseMatrix<T>& graph,
+                         std::type_identity_t<View<const T>> distances, Index from, Index to) {
+  return route(context, graph.view(), distances, from, to);
+}
 
 }  // namespace yoke

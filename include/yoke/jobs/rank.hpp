@@ -9,7 +9,7 @@
 namespace yoke {
 
 /// A longer list needs arrays of 64 bits.
-inline constexpr Index most_narrow_list = 500'000'000;
+inline constexpr Index most_int32_nodes = 500'000'000;
 
 struct RankResult {
   Index head = -1;  ///< -1 if the list is empty.

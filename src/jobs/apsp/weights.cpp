@@ -9,10 +9,6 @@
 namespace yoke::detail::closure {
 namespace {
 
-[[noreturn]] void refuse_cycle() {
-  throw Error("apsp: the graph has a negative cycle, so some paths have no least weight");
-}
-
 // A shortest path leaves each vertex at most once.
 template <class T>
 double path_bound(const SparseView<T>& graph) {
@@ -49,9 +45,23 @@ bool has_cycle(const std::vector<Index>& parents) {
   return false;
 }
 
-// Bellman-Ford from all vertices at once. A negative cycle soon shows as a cycle of parents.
+// Rounded up, so that rounding never makes a cycle negative.
+template <class Sum>
+Sum sum_of(Sum a, Sum b) {
+  const Sum sum = a + b;
+  if constexpr (std::is_floating_point_v<Sum>) {
+    const Sum of_b = sum - a;
+    if ((a - (sum - of_b)) + (b - of_b) > 0) return std::nextafter(sum, no_route<Sum>);
+  }
+  return sum;
+}
+
+// Bellman-Ford from all vertices at once, with each weight raised by `margin` of its size. Returns false for
+// a negative cycle, which soon shows as a cycle of parents.
 template <class T>
-void lower(const SparseView<T>& graph, Potential<T>* potentials, const Monitor& monitor) {
+bool lower(const SparseView<T>& graph, Potential<T> margin, Potential<T>* potentials,
+           const Monitor& monitor) {
+  std::fill_n(potentials, graph.rows, 0);
   const auto size = static_cast<std::size_t>(graph.rows);
   std::vector<Index> parents(size, -1);
   std::vector<char> has_fallen(size, 1);
@@ -64,18 +74,17 @@ void lower(const SparseView<T>& graph, Potential<T>* potentials, const Monitor& 
         const Potential<T> weight = graph.values.data[arc];
         if (weight == no_route<T>) continue;
         const Index to = graph.indices.data[arc];
-        // A gain within the weights' rounding must not make a cycle of weight zero negative.
-        const Potential<T> rounding =
-            2 * std::numeric_limits<T>::epsilon() * std::max(std::abs(own), std::abs(weight));
-        if (own + weight + rounding >= potentials[to]) continue;
-        potentials[to] = own + weight;
+        const Potential<T> through = sum_of(own, sum_of(weight, margin * std::abs(weight)));
+        if (through >= potentials[to]) continue;
+        potentials[to] = through;
         parents.data()[to] = from;
         has_fallen.data()[to] = 1;
         has_changed = true;
       }
     }
-    if (has_changed && has_cycle(parents)) refuse_cycle();
+    if (has_changed && has_cycle(parents)) return false;
   }
+  return true;
 }
 
 }  // namespace
@@ -89,7 +98,11 @@ Reweighting<T>::Reweighting(const SparseView<T>& graph, const Monitor& monitor)
   }
   if (std::none_of(graph.values.data, graph.values.data + graph.entries(), [](T value) { return value < 0; }))
     return;
-  lower(graph, potentials.data(), monitor);
+  // As floats, 0.3, -0.1 and -0.2 make a negative cycle. Each may have lost a last digit.
+  const Potential<T> rounding = is_whole ? 0 : std::numeric_limits<T>::epsilon();
+  if (!lower(graph, 0, potentials.data(), monitor) &&
+      (is_whole || !lower(graph, rounding, potentials.data(), monitor)))
+    throw Error("apsp: the graph has a negative cycle, so some paths have no least weight");
   bound -= static_cast<double>(std::ranges::min(potentials));
 }
 

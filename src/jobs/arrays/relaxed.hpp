@@ -1,6 +1,8 @@
 // Plain integers that many threads use at once, on either processor. Nothing else is ordered by these.
 #pragma once
 
+#include <type_traits>
+
 #include "yoke/core/config.hpp"
 
 namespace yoke::detail::relaxed {
@@ -20,6 +22,20 @@ YOKE_HD void store(T* place, T value) {
   *static_cast<volatile T*>(place) = value;
 #else
   __atomic_store_n(place, value, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Returns the value before. A GPU does it in one access. The CPU takes two, and another thread may come
+/// between.
+template <class T>
+YOKE_HD T overwrite(T* place, T value) {
+#ifdef __CUDA_ARCH__
+  using Bits = std::conditional_t<sizeof(T) == 4, unsigned, unsigned long long>;
+  return static_cast<T>(atomicExch(reinterpret_cast<Bits*>(place), static_cast<Bits>(value)));
+#else
+  const T before = load(place);
+  store(place, value);
+  return before;
 #endif
 }
 

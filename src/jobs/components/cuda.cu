@@ -37,7 +37,7 @@ __global__ void __launch_bounds__(grid::threads) join(Forest forest, Rows rows, 
   const auto size = static_cast<int>(yoke::clamp<Index>(rows.indices.end - first, 0, run - threadIdx.x % 32));
   if (size == 0) return;
   const Vertex* indices = &rows.indices[first];
-  Index row = rows.row_of(first, rows.first, rows.end);
+  Index row = row_of(rows.starts, first, rows.first, rows.end);
   Index row_end = rows.starts[row + 1];
   bool is_row_marked = false;
   for (int k = 0; k < size; k += 32 * in_flight) {
@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(grid::threads) join(Forest forest, Rows rows, 
       if (entry >= row_end) {
         Index leap = 2;
         for (; row + leap < rows.end && rows.starts[row + leap] <= entry; leap *= 2) row += leap;
-        row = rows.row_of(entry, row, yoke::min(row + leap, rows.end));
+        row = row_of(rows.starts, entry, row, yoke::min(row + leap, rows.end));
         row_end = rows.starts[row + 1];
         is_row_marked = false;
       }
@@ -137,7 +137,6 @@ void launch_labelling(const Forest& forest, Totals* totals, Stream stream) {
 }
 
 void launch_export(const Forest& forest, Link* links, Totals* totals, Stream stream) {
-  lift_marks<<<grid::blocks_for(forest.size), grid::threads, 0, stream>>>(forest);
   list_links<<<grid::blocks_for(forest.size), grid::threads, 0, stream>>>(forest, links, totals);
 }
 

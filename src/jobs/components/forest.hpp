@@ -10,6 +10,7 @@
 #include <cstdint>
 
 #include "jobs/arrays/relaxed.hpp"
+#include "jobs/sparse/search.hpp"
 #include "yoke/core/math.hpp"
 #include "yoke/core/sparse.hpp"
 #include "yoke/runtime/work.hpp"
@@ -70,22 +71,13 @@ struct Forest {
 struct Rows : Interval {
   Slice<const Index> starts;
   Slice<const Vertex> indices;
-
-  /// The row of an entry, from `low` on and before `high`.
-  YOKE_HD Index row_of(Index entry, Index low, Index high) const {
-    while (high - low > 1) {
-      const Index middle = (low + high) / 2;
-      (starts[middle] <= entry ? low : high) = middle;
-    }
-    return low;
-  }
 };
 
 inline constexpr int samples = 32;
 
 /// The row of one of evenly spaced entries: the longer a row, the likelier. The longest sample is the anchor.
 YOKE_HD Vertex sampled_vertex(const Rows& graph, int sample) {
-  return static_cast<Vertex>(graph.row_of(graph.indices.size() / samples * sample, 0, graph.end));
+  return static_cast<Vertex>(row_of(graph.starts, graph.indices.size() / samples * sample, 0, graph.end));
 }
 
 struct Link {
@@ -103,7 +95,8 @@ struct Totals {
 void launch_planting(const Forest& forest, Vertex anchor, const Rows& graph, Totals* totals, Stream stream);
 void launch_joining(const Forest& forest, const Rows& rows, Totals* totals, Stream stream);
 void launch_labelling(const Forest& forest, Totals* totals, Stream stream);
-/// For another forest to take this one in: marks all of the marked trees, and lists the others' links.
+/// For another forest to take this one in: marks all of each tree whose root is marked, and lists the others'
+/// links.
 void launch_export(const Forest& forest, Link* links, Totals* totals, Stream stream);
 
 }  // namespace yoke::detail::joining

@@ -56,7 +56,7 @@ bool OnCpu<T>::rank_pieces(const List<T>& list, Index pieces, T* firsts, const P
   struct Run {
     Index next, length, first = 0;
   };
-  const Index head = list.head_piece(list.head);
+  const Index head = list.head_piece();
   const auto starts_run = [&](Index piece) { return piece % pieces_in_a_run == 0 || piece == head; };
   // Piece 0 is nobody's, so the head's run has its number.
   const auto run_of = [&](Index piece) { return piece == head ? 0 : piece / pieces_in_a_run; };
@@ -64,13 +64,14 @@ bool OnCpu<T>::rank_pieces(const List<T>& list, Index pieces, T* firsts, const P
   std::atomic<bool> is_right = true;
   // A piece that has been seen keeps its run in place of its length, below zero.
   using Word = std::make_unsigned_t<T>;
+  const auto longest = static_cast<Word>(list.longest_piece());
   parallel.for_ranges(std::ssize(runs), 64, [&](Index first, Index end) {
     for (Index run = first; run < end; ++run) {
       Index piece = run == 0 ? head : run * pieces_in_a_run, length = 0;
       if (run_of(piece) != run) continue;
       do {
         const Word own = relaxed::load(&list.pieces[piece].length);
-        if (own > longest_piece) return void(is_right = false);
+        if (own > longest) return void(is_right = false);
         relaxed::store(&list.pieces[piece].length, ~static_cast<Word>(run));
         relaxed::store(firsts + piece, static_cast<T>(length));
         length += static_cast<Index>(own);
@@ -88,7 +89,7 @@ bool OnCpu<T>::rank_pieces(const List<T>& list, Index pieces, T* firsts, const P
   if (!is_right || piece != 0 || total != list.size) return false;
   parallel.for_ranges(pieces, nodes_at_once, [&](Index first, Index end) {
     for (Index k = first; k < end; ++k) {
-      if (const Word run = list.pieces[k].length; run > longest_piece)
+      if (const Word run = list.pieces[k].length; run > longest)
         firsts[k] += static_cast<T>(runs[~run].first);
     }
   });
@@ -99,11 +100,12 @@ template <class T>
 void OnCpu<T>::extend(const List<T>& list, Interval nodes, const T* others, const T* firsts,
                       const Parallel& parallel) {
   parallel.for_ranges(nodes.size(), nodes_at_once / 4, [&](Index first, Index end) {
+    const Blocks blocks = list;
     T* const words = list.words + nodes.first;
     if (others != nullptr) {
       for (Index k = first; k < end; ++k) words[k] = std::min(words[k], others[k]);
     }
-    for (Index k = first; k < end; ++k) words[k] = rank_of(words[k], firsts);
+    for (Index k = first; k < end; ++k) words[k] = blocks.rank_of(words[k], firsts);
   });
 }
 

@@ -49,17 +49,20 @@ template <class T>
 __global__ void find_firsts(List<T> list, const Piece<T>* pieces, Index count, T* firsts) {
   grid::for_each(count, [&](Index k) {
     firsts[k] = static_cast<T>(list.size - pieces[k].length);
-    if (k == list.head_piece(list.head) && (pieces[k].next != 0 || firsts[k] != 0))
-      list.totals->has_fault = 1;
+    if (k == list.head_piece() && (pieces[k].next != 0 || firsts[k] != 0)) list.totals->has_fault = 1;
   });
 }
 
 template <class T>
-__global__ void extend(List<T> list, const T* __restrict__ firsts) {
+__global__ void extend(List<T> list, Interval nodes, const T* others, const T* __restrict__ firsts) {
   if (list.totals->has_fault != 0) return;
+  T* words = list.words + nodes.first;
+  const auto record = [&](Index k) {
+    return others == nullptr ? __ldcs(words + k) : yoke::min(__ldcs(words + k), __ldcs(others + k));
+  };
   grid::for_each_loaded(
-      list.size, [&](Index node) { return rank_of(__ldcs(list.words + node), firsts); },
-      [&](Index node, T rank) { __stcs(list.words + node, rank); });
+      nodes.size(), [&](Index k) { return list.rank_of(record(k), firsts); },
+      [&](Index k, T rank) { __stcs(words + k, rank); });
 }
 
 }  // namespace
@@ -86,7 +89,13 @@ void OnGpu<T>::launch_ranking(const List<T>& list, Index pieces, Piece<T>* scrat
     std::swap(latest, scratch);
   }
   find_firsts<<<grid::blocks_for(pieces), grid::threads, 0, stream>>>(list, latest, pieces, firsts);
-  extend<<<grid::blocks_for(list.size), grid::threads, 0, stream>>>(list, firsts);
+  launch_extension(list, {0, list.size}, nullptr, firsts, stream);
+}
+
+template <class T>
+void OnGpu<T>::launch_extension(const List<T>& list, Interval nodes, const T* others, const T* firsts,
+                                Stream stream) {
+  extend<<<grid::blocks_for(nodes.size() / 4), grid::threads, 0, stream>>>(list, nodes, others, firsts);
 }
 
 template struct OnGpu<std::int32_t>;

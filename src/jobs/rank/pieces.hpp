@@ -1,7 +1,7 @@
 // Shrinking a list to one of its pieces, as in "Designing Practical Efficient Algorithms for Symmetric
 // Multiprocessors" (Helman and JaJa).
 //
-// Each block of 128 nodes has one splitter, at a place that a hash of the block's number gives. A walker goes
+// Each block of nodes has one splitter, at a place that a hash of the block's number gives. A walker goes
 // from a splitter to the next, and overwrites each successor with a record of its piece and its place there.
 // So a node costs one cache miss, and no memory beyond the output. A piece that grows too long for a record
 // is continued in a spare one.
@@ -16,8 +16,23 @@
 
 namespace yoke::detail::ranking {
 
-inline constexpr int block_bits = 7, block_nodes = 1 << block_bits;
-inline constexpr int place_bits = 8, longest_piece = 1 << place_bits;
+/// A list's blocks, of 2^`block_bits` nodes.
+struct Blocks {
+  int block_bits;
+
+  YOKE_HD int place_bits() const { return block_bits + 1; }
+  YOKE_HD int longest_piece() const { return 1 << place_bits(); }
+  YOKE_HD Index blocks_of(Index size) const { return divide_up(size, 1 << block_bits); }
+  /// For each device that walks.
+  YOKE_HD Index spares_of(Index size) const { return size >> place_bits(); }
+
+  /// `firsts` has the rank of each piece's first node.
+  template <class T>
+  YOKE_HD T rank_of(T record, const T* firsts) const {
+    const T number = -2 - record;
+    return firsts[number >> place_bits()] + (number & (longest_piece() - 1));
+  }
+};
 
 /// Piece 0 is the empty one after the tail, and one of zeros is unused. Block b's is b + 1.
 template <class T>
@@ -39,10 +54,6 @@ YOKE_HD Index head_of(Index size, relaxed::Counter successors) {
   return static_cast<Index>(all - successors - 1);
 }
 
-YOKE_HD Index blocks_of(Index size) { return divide_up(size, block_nodes); }
-/// For each device that walks.
-YOKE_HD Index spares_of(Index size) { return size / longest_piece; }
-
 template <class T>
 struct Walker {
   T node, piece;
@@ -50,19 +61,19 @@ struct Walker {
 };
 
 template <class T>
-struct List {
+struct List : Blocks {
   T* words;  ///< Successors, which become records. Those are below -1.
   T size, head;
   Piece<T>* pieces;
   T first_spare;
   Totals* totals;
 
-  YOKE_HD static T head_piece(T head) { return (head >> block_bits) + 1; }
+  YOKE_HD T head_piece() const { return (head >> block_bits) + 1; }
 
   /// The head is its block's.
   YOKE_HD T splitter(T block) const {
     const auto place = scattered(block) - scattered(head >> block_bits) + static_cast<unsigned>(head);
-    return (block << block_bits) + static_cast<T>(place % block_nodes);
+    return (block << block_bits) + static_cast<T>(place & ((1U << block_bits) - 1));
   }
 
   /// Returns false if the block is the last, and ends before its splitter.
@@ -73,12 +84,12 @@ struct List {
 
   /// Returns whether the walker goes on. In a bad list two may meet, and so the words are used atomically.
   YOKE_HD bool step(Walker<T>& walker) const {
-    const T next = relaxed::load(words + walker.node);
-    relaxed::store(words + walker.node, static_cast<T>(-2 - (walker.piece * longest_piece + walker.place++)));
+    const auto record = static_cast<T>(-2 - ((walker.piece << place_bits()) + walker.place++));
+    const T next = relaxed::overwrite(words + walker.node, record);
     if (next < 0 || next >= size) return close(walker, 0, next == -1);
     if (next == splitter(next >> block_bits)) return close(walker, (next >> block_bits) + 1, true);
     walker.node = next;
-    if (walker.place < longest_piece) return true;
+    if (walker.place < longest_piece()) return true;
     const auto spare = static_cast<Index>(relaxed::add(&totals->spares, 1));
     if (spare >= spares_of(size)) return close(walker, 0, false);
     close(walker, static_cast<T>(first_spare + spare), true);
@@ -87,7 +98,7 @@ struct List {
   }
 
  private:
-  YOKE_HD static unsigned scattered(T block) {
+  YOKE_HD unsigned scattered(T block) const {
     unsigned bits = static_cast<unsigned>(block) * 0x9e3779b1U;
     bits = (bits ^ bits >> 15) * 0x85ebca6bU;
     return bits >> (32 - block_bits);
@@ -101,13 +112,6 @@ struct List {
   }
 };
 
-/// `firsts` has the rank of each piece's first node.
-template <class T>
-YOKE_HD T rank_of(T record, const T* firsts) {
-  const T number = -2 - record;
-  return firsts[number >> place_bits] + (number & (longest_piece - 1));
-}
-
 template <class T>
 struct OnGpu {
   /// Copies successors into the words, unless they are those, and sums them.
@@ -117,6 +121,9 @@ struct OnGpu {
                            Stream stream);
   /// Ranks so many pieces, and then the nodes, unless the list is bad. It spoils the pieces.
   static void launch_ranking(const List<T>& list, Index pieces, Piece<T>* scratch, T* firsts, Stream stream);
+  /// As `OnCpu::extend`.
+  static void launch_extension(const List<T>& list, Interval nodes, const T* others, const T* firsts,
+                               Stream stream);
 };
 
 }  // namespace yoke::detail::ranking

@@ -6,11 +6,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "jobs/arrays/choice.hpp"
 #include "jobs/arrays/operands.hpp"
 #include "jobs/arrays/steps.hpp"
 #include "jobs/rank/cpu.hpp"
+#include "jobs/rank/together.hpp"
 
 namespace yoke {
 namespace {
@@ -18,8 +20,13 @@ namespace {
 using namespace detail;
 using namespace detail::ranking;
 
-constexpr Index blocks_at_once = 1024;  // a thread's walkers are fewer toward the end of each chunk
-constexpr Index slab_bytes = Index{16} << 20;
+constexpr Index blocks_at_once = 512;  // a thread's walkers are fewer toward the end of each chunk
+
+// A GPU needs many pieces, to fill its lanes. The CPU needs so few that their ranks stay in a core's cache.
+Blocks blocks_for(const Context& context, Index size) {
+  const int wanted = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(size))) - 17;
+  return {context.device() == Device::gpu ? 7 : std::clamp(wanted, 7, 9)};
+}
 
 template <class T>
 class Ranking {
@@ -28,9 +35,11 @@ class Ranking {
       : steps_(context, "rank", "nodes", ranks.size, home_of({raw_input(successors), raw_input(ranks)})),
         successors_(successors),
         ranks_(ranks),
+        blocks_(blocks_for(context, ranks.size)),
         size_(ranks.size),
-        first_spare_(blocks_of(size_) + 1),
-        most_pieces_(first_spare_ + (steps_.uses_cpu() && steps_.uses_gpu() ? 2 : 1) * spares_of(size_)),
+        first_spare_(blocks_.blocks_of(size_) + 1),
+        most_pieces_(first_spare_ +
+                     (steps_.uses_cpu() && steps_.uses_gpu() ? 2 : 1) * blocks_.spares_of(size_)),
         is_brief_(is_brief) {}
 
   RankResult run() {
@@ -54,7 +63,8 @@ class Ranking {
 
   void copy_to_gpu() {
     const View<T> words = steps_.room(ranks_, steps_.gpu());
-    gpu_ = {words.data,
+    gpu_ = {blocks_,
+            words.data,
             T(size_),
             0,
             steps_.zeros_on_gpu<Piece<T>>(most_pieces_).data,
@@ -71,11 +81,12 @@ class Ranking {
 
   void copy_to_cpu() {
     const View<T> words = steps_.room(ranks_, Location::host());
-    cpu_ = {words.data,
+    cpu_ = {blocks_,
+            words.data,
             T(size_),
             0,
             steps_.allocate<Piece<T>>(most_pieces_, Location::host()).data,
-            T(most_pieces_ - spares_of(size_)),
+            T(most_pieces_ - blocks_.spares_of(size_)),
             &totals_};
     const Parallel threads = steps_.threads("copy");
     threads.for_ranges(most_pieces_, Index{1} << 16, [&](Index first, Index end) {
@@ -91,23 +102,24 @@ class Ranking {
                              steps_.device().info().processors, stream);
     };
     if (is_brief_) {
-      const Interval all{0, blocks_of(size_)};
+      const Interval all{0, blocks_.blocks_of(size_)};
       void* ticket = steps_.allocate<relaxed::Counter>(1, steps_.gpu()).data;
       return steps_.on_gpu(
           "rank", size_, [&](Stream stream) { launch(all, ticket, stream); },
           [all, list = gpu_] { OnCpu<T>::walk(list, all); });
     }
     steps_.wait();
-    const Index grain = grain_for(steps_.context(), blocks_of(size_), blocks_at_once);
-    Report report =
-        share(steps_.context().for_part(0.05, 0.85), {"rank", blocks_of(size_), grain}, steps_.manner(),
-              uses(scratch([](Interval /*blocks*/) { return Index{sizeof(relaxed::Counter)}; })),
-              {.cpu = [&](Chunk chunk, Slice<char> /*ticket*/) { OnCpu<T>::walk(cpu_, chunk); },
-               .gpu = [&](Chunk chunk, Slice<char> ticket) { launch(chunk, ticket.data, chunk.stream); },
-               .test = [&](Chunk chunk, Slice<char> /*ticket*/) { OnCpu<T>::walk(gpu_, chunk); }});
+    const Index grain = grain_for(steps_.context(), blocks_.blocks_of(size_), blocks_at_once);
+    Report report = share(
+        steps_.context().for_part(0.05, 0.85), {"rank", blocks_.blocks_of(size_), grain}, steps_.manner(),
+        uses(scratch([](Interval /*blocks*/) { return Index{sizeof(relaxed::Counter)}; })),
+        {.cpu = [&](Chunk chunk, Slice<char> /*ticket*/) { OnCpu<T>::walk(cpu_, chunk); },
+         .gpu = [&](Chunk chunk, Slice<char> ticket) { launch(chunk, ticket.data, chunk.stream); },
+         .test = [&](Chunk chunk, Slice<char> /*ticket*/) { OnCpu<T>::walk(gpu_, chunk); }});
     // In nodes, of which a splitter stands for its block's.
     Index left = size_;
-    for (DeviceReport& part : report.devices) left -= part.work = std::min(part.work * block_nodes, left);
+    for (DeviceReport& part : report.devices)
+      left -= part.work = std::min(part.work << blocks_.block_bits, left);
     steps_.add(report);
   }
 
@@ -135,7 +147,7 @@ class Ranking {
     T* firsts = steps_.allocate<T>(pieces, Location::host()).data;
     require(OnCpu<T>::rank_pieces(cpu_, pieces, firsts, steps_.threads("rank pieces")));
     if (steps_.uses_gpu()) {
-      extend_with_gpu_records(firsts);
+      extend_together(steps_, cpu_, gpu_, {firsts, pieces});
     } else {
       OnCpu<T>::extend(cpu_, {0, size_}, nullptr, firsts, steps_.threads("extend"));
     }
@@ -155,29 +167,10 @@ class Ranking {
     });
   }
 
-  // A slab of them travels while the one before is used.
-  void extend_with_gpu_records(const T* firsts) {
-    const Index slab = std::min(size_, slab_bytes / Index{sizeof(T)});
-    T* const slabs = steps_.allocate_page_locked<T>(2 * slab).data;
-    const auto room_for = [&](Index first) { return slabs + first / slab % 2 * slab; };
-    const auto send_for = [&](Index first) {
-      if (first < size_)
-        steps_.channel().download(
-            {room_for(first), gpu_.words + first, std::min(slab, size_ - first) * Index{sizeof(T)}});
-      steps_.channel().submit();
-    };
-    send_for(0);
-    for (Index first = 0; first < size_; first += slab) {
-      send_for(first + slab);
-      steps_.wait_for_all_but(1);
-      OnCpu<T>::extend(cpu_, {first, std::min(first + slab, size_)}, room_for(first), firsts,
-                       steps_.threads("extend"));
-    }
-  }
-
   Steps steps_;
   const View<const T> successors_;
   const View<T> ranks_;
+  const Blocks blocks_;
   const Index size_, first_spare_, most_pieces_;
   const bool is_brief_;
   List<T> cpu_{}, gpu_{};
@@ -189,19 +182,19 @@ RankResult rank_list(const Context& context, View<const T> successors, View<T> r
   const RawArray in = raw_input(successors), out = raw_input(ranks);
   check_output("rank", out, in);
   check_apart("rank", out, in);
-  if (sizeof(T) == 4 && in.size > most_narrow_list) {
+  if (sizeof(T) == 4 && in.size > most_int32_nodes) {
     throw Error(fmt::format("rank: a list of over {} nodes needs arrays of 64 bits, and this has {}",
-                            most_narrow_list, in.size));
+                            most_int32_nodes, in.size));
   }
   const auto nodes = static_cast<double>(in.size);
   const Costs costs{.job = fmt::format("rank of {} bytes", sizeof(T)),
                     .size = in.size,
                     .thread_seconds = (in.bytes() < Index{8} << 20 ? 5e-9 : 1.2e-8) * nodes,
-                    .processor_seconds = 3e-9 * nodes,
+                    .processor_seconds = 2e-9 * nodes,
                     .bytes_in = in.bytes(),
                     .bytes_out = out.bytes(),
                     .streams = false,
-                    .unshared_part = 0.25};
+                    .unshared_part = 0.1};
   RankResult result;
   result.report = run_on_best_device(context, costs, {in, out}, [&](const Context& on) {
     result = Ranking<T>(on, successors, ranks, is_brief(on, costs)).run();

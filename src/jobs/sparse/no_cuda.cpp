@@ -84,6 +84,12 @@ void OnGpu<T>::launch_ranking(const List<T>& /*list*/, Index /*pieces*/, Piece<T
   refuse();
 }
 
+template <class T>
+void OnGpu<T>::launch_extension(const List<T>& /*list*/, Interval /*nodes*/, const T* /*others*/,
+                                const T* /*firsts*/, Stream /*stream*/) {
+  refuse();
+}
+
 template struct OnGpu<std::int32_t>;
 template struct OnGpu<std::int64_t>;
 

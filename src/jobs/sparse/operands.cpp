@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "jobs/sparse/search.hpp"
 #include "yoke/core/math.hpp"
 
 namespace yoke::detail {
@@ -72,9 +73,8 @@ void check_entries(std::string_view who, const SparsePattern& pattern, const Par
         return static_cast<std::uint32_t>(indices[k]) >= end;
       });
   if (entry == pattern.entries()) return;
-  const Index* starts = pattern.starts.data;
   throw Error(fmt::format("{}: row {} has the index {}, and there are {} columns", who,
-                          std::upper_bound(starts, starts + pattern.rows, entry) - starts - 1, indices[entry],
+                          row_of(pattern.starts.data, entry, 0, pattern.rows), indices[entry],
                           pattern.columns));
 }
 

@@ -112,14 +112,15 @@ struct GiantList : RowList {
     return reinterpret_cast<unsigned*>(room.memory + 1 + room.count * room.words) + places[k] * room.words;
   }
 
-  /// Calls `visit(k, row, column, term)` for all of them, with all the blocks, which are a power of two.
+  /// Calls `visit(k, row, column, term)` for all of them, with all the blocks, which are a power of two. A
+  /// team is at least a block, since a row of B may be a giant too.
   template <bool HasValues, class T, class Visit>
   __device__ void for_each(const Factors<T>& factors, const Visit& visit) const {
     for (unsigned k = 0; k < *size; ++k) {
       const Index row = first + rows[k];
       for_each_term<HasValues>(
           factors, row, [&](int column, T term) { visit(k, row, column, term); },
-          threadIdx.x / 32 * gridDim.x + blockIdx.x, blockDim.x / 32 * gridDim.x);
+          {threadIdx.x / 32 * gridDim.x + blockIdx.x, blockDim.x / 32 * gridDim.x, gridDim.x});
     }
   }
 };

@@ -75,41 +75,6 @@ __global__ void make_lists(Sizes rows, int shapes, Giants giants, Lists* lists) 
         static_cast<unsigned>(relaxed::add(giants.memory, 1));
 }
 
-__global__ void check_pattern(SparsePattern pattern, Totals* totals) {
-  const Index* starts = pattern.starts.data;
-  bool is_right = starts[0] == 0 && starts[pattern.rows] == pattern.indices.size;
-  grid::for_each(pattern.rows, [&](Index row) { is_right &= starts[row] <= starts[row + 1]; });
-  grid::for_each_loaded(
-      pattern.indices.size, [&](Index entry) { return pattern.indices.data[entry]; },
-      [&](Index /*entry*/, int column) { is_right &= 0 <= column && column < pattern.columns; });
-  if (!is_right) totals->has_fault = 1;
-}
-
-// A lane has a row, and the warp helps with those that are long.
-__global__ void weigh(SparsePattern a, const Index* b_starts, Index* terms, const Totals* totals) {
-  if (totals->has_fault != 0) return;
-  const auto terms_of = [&](Index first, Index end, int step) {
-    Index sum = 0;
-    for (Index k = first; k < end; k += step)
-      sum += b_starts[a.indices.data[k] + 1] - b_starts[a.indices.data[k]];
-    return sum;
-  };
-  grid::for_each(round_up(a.rows, 32), [&](Index row) {
-    const Index first = a.starts.data[yoke::min(row, a.rows)],
-                end = a.starts.data[yoke::min(row + 1, a.rows)];
-    const int lane = threadIdx.x % 32;
-    Index own = end - first <= 32 ? terms_of(first, end, 1) : 0;
-    for (unsigned long_rows = __ballot_sync(~0U, end - first > 32); long_rows != 0;
-         long_rows &= long_rows - 1) {
-      const int owner = __ffs(long_rows) - 1;
-      const Index sum =
-          grid::warp_sum(terms_of(__shfl_sync(~0U, first, owner) + lane, __shfl_sync(~0U, end, owner), 32));
-      if (lane == owner) own = sum;
-    }
-    if (row < a.rows) terms[row] = own;
-  });
-}
-
 class Pass {
  public:
   Pass(Interval rows, Sizes sizes, int shapes, const Launching& launching)
@@ -171,16 +136,6 @@ class Pass {
 };
 
 }  // namespace
-
-void launch_check(const SparsePattern& pattern, Totals* totals, Stream stream) {
-  check_pattern<<<grid::blocks_for(pattern.rows + pattern.entries() / 4), grid::threads, 0, stream>>>(pattern,
-                                                                                                      totals);
-}
-
-void launch_weighing(const SparsePattern& a, const SparsePattern& b, Index* terms, const Totals* totals,
-                     Stream stream) {
-  weigh<<<grid::blocks_for(a.rows), grid::threads, 0, stream>>>(a, b.starts.data, terms, totals);
-}
 
 Index scratch_bytes(Index rows) {
   return Index{sizeof(Lists)} + (list_count + 1) * rows * Index{sizeof(unsigned)};

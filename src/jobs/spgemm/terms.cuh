@@ -33,16 +33,23 @@ __device__ void for_each_row(const RowList& list, const Visit& visit) {
   }
 }
 
+/// A team is the warps that load the same entries. The counts are powers of two.
+struct Group {
+  unsigned warp, warps, most_teams;
+};
+
 /// Calls `visit(column, term)`, in no order. Each warp loads 32 entries of A's row. If their rows of B are
 /// short, its lanes search for their terms among all of those, so that every lane has one. A row with few
-/// entries is loaded by several warps, which take turns at its terms. `warps` is a power of two.
+/// entries is loaded by several warps, which take turns at its terms.
 template <bool HasValues, class T, class Visit>
 __device__ void for_each_term(const Factors<T>& factors, Index row, const Visit& visit,
-                              unsigned warp = threadIdx.x / 32, unsigned warps = blockDim.x / 32) {
+                              Group group = {threadIdx.x / 32, blockDim.x / 32, blockDim.x / 32}) {
+  const auto [warp, warps, most_teams] = group;
   const auto& [a, b] = factors;
   const Index first = __ldg(a.starts.data + row), end = __ldg(a.starts.data + row + 1);
   const unsigned lane = threadIdx.x % 32;
-  const int team_bits = 31 - __clz(static_cast<int>(yoke::min<Index>(divide_up(end - first, 32), warps)));
+  const int team_bits =
+      31 - __clz(static_cast<int>(yoke::min<Index>(divide_up(end - first, 32), most_teams)));
   const unsigned teams = 1U << team_bits, member = warp >> team_bits, members = warps >> team_bits;
   const auto take = [&](Index entry, T factor) {
     visit(__ldg(b.indices.data + entry), HasValues ? factor * __ldg(b.values.data + entry) : T{});

@@ -65,6 +65,10 @@ class Team {
         feeders_.emplace_back(sharing_, location);
         if (has_cpu || cast.accelerators.size() > 1) feeders_.back().reserve();
       }
+      // A feeder's own thread could lose its core to the waking crew before it has sent a first chunk.
+      for (Feeder& feeder : feeders_) {
+        if (has_cpu && sharing_.manner.only_gpu) feeder.tend();
+      }
       start_feeders(has_cpu ? 0 : 1);
       if (has_cpu) crew_.run();
     });
