@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "jobs/arrays/choice.hpp"
 #include "jobs/arrays/per_thread.hpp"
@@ -76,7 +77,11 @@ class GpuForest {
   std::optional<View<const Link>> finish_export() {
     const Totals totals = steps_.fetch(totals_);
     if (totals.has_fault != 0) return std::nullopt;
-    return steps_.placed<Link>({links_, static_cast<Index>(totals.count), steps_.gpu()}, Location::host());
+    // Page-locking is slow, so there are few sizes, and the pool soon has them all.
+    View<Link> links = steps_.allocate_page_locked<Link>(static_cast<Index>(std::bit_ceil(totals.count)));
+    links.size = static_cast<Index>(totals.count);
+    steps_.deliver<Link>({links_, links.size, steps_.gpu()}, links);
+    return links;
   }
 
  private:

@@ -125,7 +125,8 @@ void launch_planting(const Forest& forest, Vertex anchor, const Rows& graph, Tot
 void launch_joining(const Forest& forest, const Rows& rows, Totals* totals, Stream stream) {
   const Index entries = rows.indices.size();
   if (entries == 0) return;
-  const int run = entries > Index{1} << 24 ? 2048 : 1024;
+  // A longer run spreads the search for its first row, but unions in it wait for each other.
+  const int run = entries > 1 << 24 ? 2048 : entries > 1 << 20 ? 1024 : 128;
   const auto blocks = static_cast<unsigned>(divide_up(entries, run * (grid::threads / 32)));
   join<<<blocks, grid::threads, 0, stream>>>(forest, rows, run, totals);
 }

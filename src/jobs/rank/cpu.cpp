@@ -8,7 +8,7 @@
 #include <atomic>
 #include <vector>
 
-#include "yoke/core/error.hpp"
+#include "jobs/arrays/vectors.hpp"
 
 namespace yoke::detail::ranking {
 namespace {
@@ -21,12 +21,17 @@ constexpr Index pieces_in_a_run = 64;  // on average
 
 template <class T>
 void OnCpu<T>::copy(const T* successors, const List<T>& list, const Parallel& parallel) {
+  const bool is_streamed = list.size * Index{sizeof(T)} >= least_streamed_bytes &&
+                           reinterpret_cast<std::uintptr_t>(list.words) % 16 == 0;
   parallel.for_ranges(list.size, nodes_at_once, [&](Index first, Index end) {
     relaxed::Counter sum = 0;
-    T* const words = list.words;
-    for (Index node = first; node < end; ++node) {
-      words[node] = successors[node];
-      sum += static_cast<relaxed::Counter>(successors[node]);
+    for (Index node = first; node < end; ++node) sum += static_cast<relaxed::Counter>(successors[node]);
+    const auto bytes = static_cast<std::size_t>(end - first) * sizeof(T);
+    if (is_streamed && bytes % 16 == 0) {
+      stream(list.words + first, successors + first, bytes);
+      finish_streaming();
+    } else {
+      std::memmove(list.words + first, successors + first, bytes);
     }
     relaxed::add(&list.totals->successors, sum);
   });

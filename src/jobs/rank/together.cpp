@@ -9,7 +9,7 @@
 namespace yoke::detail::ranking {
 namespace {
 
-constexpr Index most_slab_bytes = Index{8} << 20, least_slabs = 8;
+constexpr Index most_slab_bytes = Index{16} << 20, least_slabs = 8;
 constexpr Index gpu_slabs = 3;  // one that goes, one in use, and one that comes
 
 }  // namespace
