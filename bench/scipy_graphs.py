@@ -28,7 +28,9 @@ def rmat(levels: int, per_row: int) -> Any:
     size = 1 << levels
     ends = np.zeros((2, size * per_row), np.int32)
     for level in range(levels):
-        quarter = np.repeat(np.arange(4, dtype=np.int32), [57, 19, 19, 5])[random.integers(100, size=ends.shape[1], dtype=np.uint8)]
+        quarter = np.repeat(np.arange(4, dtype=np.int32), [57, 19, 19, 5])[
+            random.integers(100, size=ends.shape[1], dtype=np.uint8)
+        ]
         ends[0] |= (quarter >> 1) << level
         ends[1] |= (quarter & 1) << level
     rows, columns = random.permutation(size).astype(np.int32)[ends]
@@ -41,7 +43,9 @@ def cube(side: int) -> Any:
     return sparse.kronsum(sparse.kronsum(line, line), line, "csr")
 
 
-def race(title: str, ours: Callable[[], Any], theirs: Callable[[], Any], agree: Callable[[Any, Any], bool]) -> None:
+def race(
+    title: str, ours: Callable[[], Any], theirs: Callable[[], Any], agree: Callable[[Any, Any], bool]
+) -> None:
     seconds: dict[str, list[float]] = {"yoke": [], "SciPy": []}
     for _ in range(RUNS):
         answers = []
@@ -51,7 +55,10 @@ def race(title: str, ours: Callable[[], Any], theirs: Callable[[], Any], agree: 
             times.append(time.perf_counter() - start)
         if not agree(*answers):
             sys.exit(f"{title}: yoke and SciPy disagree")
-    parts = [f"{who} {statistics.median(times):.3f} s ({min(times):.3f} to {max(times):.3f})" for who, times in seconds.items()]
+    parts = [
+        f"{who} {statistics.median(times):.3f} s ({min(times):.3f} to {max(times):.3f})"
+        for who, times in seconds.items()
+    ]
     ratio = statistics.median(seconds["SciPy"]) / statistics.median(seconds["yoke"])
     print(f"{title}: {', '.join(parts)}, ratio {ratio:.1f}", flush=True)
 

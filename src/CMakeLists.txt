@@ -117,6 +117,7 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/arrays/steps.cpp
   jobs/components/components.cpp
   jobs/components/cpu.cpp
+  jobs/components/gpu_forest.cpp
   jobs/distance/distance.cpp
   jobs/distance/edits.cpp
   jobs/distance/short_pair.cpp

@@ -92,6 +92,15 @@ TEST_P(Components, RefuseAMalformedGraph) {
               HasSubstr("2 vertices need as many labels, not 3"));
 }
 
+TEST(LinkJobs, GiveAGpuNoMoreArcsThanItHolds) {
+  const Csr<double> graph = random_matrix<double>(1000, 1000, [](Index /*row*/) { return 1000; });
+  const Context context({.device = Device::hybrid, .test_devices = {{.memory_bytes = 100'000}}});
+  std::vector<int> labels(1000, -7);
+  const Report report = components(context, graph.view(), labels).report;
+  EXPECT_THAT(labels, testing::Each(0));
+  EXPECT_THAT(report.devices.back().work, testing::AllOf(testing::Gt(0), testing::Le(25)));
+}
+
 class Rank : public OnMatrices {
  protected:
   template <class T>

@@ -1,5 +1,8 @@
-// The vertices are dealt to the CPU and the GPU, each of which joins its own vertices' edges in a forest over
-// all vertices. At the end the CPU takes in the GPU's marks and links, which is where cross edges meet.
+// The GPU takes the first vertices and the CPU the rest, and each joins its own vertices' arcs in a forest
+// over all vertices. At the end the CPU takes in the GPU's marks and links, which is where cross edges meet.
+//
+// The split is made beforehand. Dealt out in chunks, a mesh would reach the GPU as many separate pieces, each
+// of which starts with long chains of unions.
 #include "yoke/jobs/components.hpp"
 
 #include <fmt/core.h>
@@ -10,6 +13,7 @@
 #include "jobs/arrays/choice.hpp"
 #include "jobs/arrays/per_thread.hpp"
 #include "jobs/components/cpu.hpp"
+#include "jobs/components/gpu_forest.hpp"
 #include "jobs/sparse/operands.hpp"
 
 namespace yoke {
@@ -18,177 +22,172 @@ namespace {
 using namespace detail;
 using namespace detail::joining;
 
-constexpr const char* job = "components";
+constexpr int slabs = 5;  // each twice the last, so that the GPU starts soon and the next arrives in time
 
-Rows all_rows(const SparsePattern& graph) {
-  return {
-      {0, graph.rows}, {{0, graph.rows + 1}, graph.starts.data}, {{0, graph.entries()}, graph.indices.data}};
+// Of the rows from `first` on.
+Work work_on(const SparsePattern& graph, Index first) {
+  return {job, graph.rows - first, 1, [starts = graph.starts.data + first](Index row) {
+            return static_cast<double>(starts[row] - starts[0] + 4 * row);
+          }};
 }
-
-// The GPU's forest, and its steps.
-class GpuForest {
- public:
-  GpuForest(Steps& steps, Index size, Vertex* parents)
-      : steps_(steps),
-        forest_{parents, steps.zeros_on_gpu<MarkWord>(mark_words(size)).data, static_cast<Vertex>(size)},
-        totals_(steps.zeros_on_gpu<Totals>(1).data) {}
-
-  void plant(Vertex anchor, const SparsePattern& graph) {
-    steps_.on_gpu(
-        "plant", forest_.size,
-        [&](Stream stream) { launch_planting(forest_, anchor, all_rows(graph), totals_, stream); },
-        [=, forest = forest_] {
-          if (anchor < 0) check_starts(job, graph, {});
-          joining::plant(forest, {});
-          forest.mark(anchor < 0 ? anchor_of(all_rows(graph)) : anchor);
-        });
-  }
-
-  void launch(const Rows& rows, Stream stream) const { launch_joining(forest_, rows, totals_, stream); }
-  // A test device has two queues, and only one at a time may use the marks.
-  auto stand_in() const {
-    return [forest = forest_, totals = totals_, mutex = std::make_shared<std::mutex>()](const Rows& rows) {
-      const std::scoped_lock lock(*mutex);
-      if (!join(forest, rows)) totals->has_fault = 1;
-    };
-  }
-
-  Totals label() {
-    steps_.on_gpu(
-        "label", forest_.size, [&](Stream stream) { launch_labelling(forest_, totals_, stream); },
-        [forest = forest_, totals = totals_] {
-          totals->count = relaxed::Counter(joining::label(forest, {}));
-        });
-    return steps_.fetch(totals_);
-  }
-
-  // Starts to bring the marks and to list the links.
-  const MarkWord* start_export() {
-    links_ = steps_.allocate<Link>(forest_.size, steps_.gpu()).data;
-    steps_.on_gpu(
-        "export", forest_.size, [&](Stream stream) { launch_export(forest_, links_, totals_, stream); },
-        [forest = forest_, links = links_, totals = totals_] { export_links(forest, links, totals); });
-    const View<MarkWord> marks = steps_.allocate_page_locked<MarkWord>(mark_words(forest_.size));
-    steps_.channel().download({marks.data, forest_.marks, marks.size * Index{sizeof(MarkWord)}});
-    return marks.data;
-  }
-
-  // Nothing if an index was out of range.
-  std::optional<View<const Link>> finish_export() {
-    const Totals totals = steps_.fetch(totals_);
-    if (totals.has_fault != 0) return std::nullopt;
-    // Page-locking is slow, so there are few sizes, and the pool soon has them all.
-    View<Link> links = steps_.allocate_page_locked<Link>(static_cast<Index>(std::bit_ceil(totals.count)));
-    links.size = static_cast<Index>(totals.count);
-    steps_.deliver<Link>({links_, links.size, steps_.gpu()}, links);
-    return links;
-  }
-
- private:
-  Steps& steps_;
-  const Forest forest_;
-  Totals* const totals_;
-  Link* links_ = nullptr;
-};
 
 class Search {
  public:
-  Search(const Context& context, const SparsePattern& graph, View<Vertex> labels, bool is_brief)
+  Search(const Context& context, const SparsePattern& graph, View<Vertex> labels, const Costs& costs)
       : steps_(context, job, "vertices", graph.rows, home_of({raw_input(graph.starts), raw_input(labels)})),
         graph_(graph),
         labels_(labels),
         results_(steps_.room(labels, steps_.uses_cpu() ? Location::host() : steps_.gpu())),
-        is_at_once_(is_brief && graph.location() == steps_.gpu()) {}
+        costs_(costs) {}
 
   ComponentsResult run() {
-    if (steps_.uses_gpu()) gpu_.emplace(steps_, graph_.rows, steps_.room(results_, steps_.gpu()).data);
-    is_at_once_ ? join_at_once() : share_rows();
-    const Index count = steps_.uses_cpu() ? finish_on_cpu() : finish_on_gpu();
+    const Index count = steps_.uses_cpu() ? with_cpu() : on_gpu_alone();
     steps_.deliver<Vertex>(results_, labels_);
-    return {count, steps_.finish(0, is_at_once_ ? graph_.rows : 0)};
+    return {count, steps_.finish(0, gpu_rows_)};
   }
+
+  double one_off_seconds = 0;
 
  private:
-  Forest forest_with(MarkWord* marks) const {
-    return {results_.data, marks, static_cast<Vertex>(graph_.rows)};
-  }
-
-  void join_at_once() {
-    const Rows rows = all_rows(graph_);
-    gpu_->plant(-1, graph_);
-    steps_.on_gpu(
-        job, graph_.rows, [&](Stream stream) { gpu_->launch(rows, stream); },
-        [rows, join = gpu_->stand_in()] { join(rows); });
-  }
-
-  void share_rows() {
-    SparsePattern graph = graph_;
-    graph.starts = steps_.placed(graph.starts, Location::host());
-    if (steps_.uses_cpu()) graph.indices = steps_.placed(graph.indices, Location::host());
-    check_starts(job, graph, steps_.threads("check"));
-    const Vertex anchor = anchor_of(all_rows(graph));
-    if (gpu_) gpu_->plant(anchor, graph);
-    if (steps_.uses_cpu()) plant(forest_with(nullptr), steps_.threads("plant"));
-    steps_.wait();
-
-    const auto on_cpu = [&](Chunk chunk, Slice<const Index> starts, Slice<const Vertex> indices) {
-      std::vector<MarkWord>& marks = marks_.own();
-      if (marks.empty()) {
-        marks.resize(static_cast<std::size_t>(mark_words(graph.rows)));
-        mark_around(forest_with(marks.data()), all_rows(graph), anchor);
-      }
-      if (!join(forest_with(marks.data()), {chunk, starts, indices})) check_entries(job, graph, {});
-    };
-    Bodies<const Index, const Vertex> bodies{on_cpu};
-    if (gpu_) {
-      bodies.gpu = [&](Chunk chunk, auto... arrays) { gpu_->launch({chunk, arrays...}, chunk.stream); };
-      bodies.test = [join = gpu_->stand_in()](Chunk chunk, auto... arrays) { join({chunk, arrays...}); };
+  Index on_gpu_alone() {
+    GpuForest gpu(steps_, results_);
+    if (graph_.location() == steps_.gpu() && is_brief(steps_.context(), costs_)) {
+      gpu.plant(-1, graph_);
+      gpu.join(all_rows(graph_));
+      gpu_rows_ = graph_.rows;
+    } else {
+      SparsePattern graph = graph_;
+      graph.starts = steps_.placed(graph.starts, Location::host());
+      check_starts(job, graph, steps_.threads("check"));
+      gpu.plant(anchor_of(all_rows(graph)), graph);
+      steps_.wait();
+      steps_.add(share(
+          steps_.context().for_part(0, 0.9), work_on(graph, 0), steps_.manner(),
+          uses(reads(graph.starts, starts_layout()), reads(graph.indices, entries_layout(graph.starts.data))),
+          gpu.bodies()));
     }
-    const Index* starts = graph.starts.data;
-    const Work work{job, graph.rows, 1,
-                    [=](Index row) { return static_cast<double>(starts[row] + 4 * row); }};
-    steps_.add(share(steps_.context().for_part(0, 0.9), work, steps_.manner(),
-                     uses(reads(graph.starts, starts_layout()), reads(graph.indices, entries_layout(starts))),
-                     bodies));
-  }
-
-  Index finish_on_gpu() {
-    const Totals totals = gpu_->label();
+    const Totals totals = gpu.label();
     if (totals.has_fault != 0) explain_fault(job, graph_, steps_);
     return static_cast<Index>(totals.count);
   }
 
-  Index finish_on_cpu() {
-    const MarkWord* from_gpu = gpu_ ? gpu_->start_export() : nullptr;
+  Index with_cpu() {
+    const SparsePattern graph = placed(steps_, graph_, Location::host());
+    const Vertex anchor = anchor_of(all_rows(graph));
+    if (!steps_.uses_gpu() || graph.rows < 2)
+      return label(join_on_cpu(graph, anchor), steps_.threads("label"));
+
+    Balance balance(steps_.context(), costs_.job, costs_.size,
+                    costs_.thread_seconds / steps_.context().threads(),
+                    costs_.processor_seconds / steps_.device().info().processors +
+                        2e-11 * static_cast<double>(costs_.bytes_in));
+    GpuForest gpu(steps_, steps_.allocate<Vertex>(graph.rows, steps_.gpu()));
+    const double part = queue_first_rows(gpu, graph, anchor, held_to_memory(balance.gpu_part()));
+    const GpuForest::Export exported = gpu.start_export();
+    const Stopwatch stopwatch;
+    const Forest forest = join_on_cpu(graph, anchor);
+    const double cpu_seconds = stopwatch.seconds();
+    steps_.wait();
+    one_off_seconds = balance.learn(part, cpu_seconds, steps_.gpu_seconds());
+
+    if (exported.totals->has_fault != 0) explain_fault(job, graph, steps_);
+    const View<const Link> links = gpu.fetch_links(static_cast<Index>(exported.totals->count));
+    take_marks(forest, {&exported.marks, 1});
+    steps_.threads("join").for_ranges(links.size, Index{1} << 10, [&](Index first, Index end) {
+      for (const Link& link : std::span(links.data + first, links.data + end))
+        forest.unite(link.vertex, link.root);
+    });
+    return label(forest, steps_.threads("label"));
+  }
+
+  // The driver takes long to allocate, so sizes change little with the split.
+  Index room_for(Index arcs) const {
+    return std::min(static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(arcs))), graph_.entries());
+  }
+
+  // The GPU needs its arcs, and a start and a link for each vertex, which the pool rounds up.
+  double held_to_memory(double part) {
+    const Index others = 18 * graph_.rows + 1024;
+    const auto entries = static_cast<double>(graph_.entries());
+    if (graph_.location() == steps_.gpu() ||
+        steps_.device().has_room(others + 4 * room_for(static_cast<Index>(part * entries))))
+      return part;
+    const Index left = std::max<Index>(steps_.device().available_memory() - others, 0);
+    return static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(left / 4))) / (entries + 1);
+  }
+
+  // The GPU starts before the starts are checked, so nothing here relies on their order. Returns the part
+  // that it got.
+  double queue_first_rows(GpuForest& gpu, const SparsePattern& graph, Vertex anchor, double part) {
+    const auto entry_of = [&](Index row) {
+      return std::clamp<Index>(graph.starts.data[row], 0, graph.entries());
+    };
+    const auto row_at = [&](double fraction, Index least, Index end) {
+      return row_of(graph.starts.data, static_cast<Index>(fraction * static_cast<double>(graph.entries())),
+                    least, end);
+    };
+    gpu_rows_ = row_at(part, 1, graph.rows);
+    const Index arcs = entry_of(gpu_rows_);
+    const auto first_of = [](auto array, Index size) {
+      return decltype(array)(array.data, size, array.location);
+    };
+    const View<Index> starts = first_of(steps_.room(graph_.starts, steps_.gpu()), gpu_rows_ + 1);
+    const View<Vertex> indices = steps_.room(first_of(graph_.indices, room_for(arcs)), steps_.gpu());
+    steps_.deliver(first_of(graph_.starts, starts.size), starts);
+    gpu.plant(anchor, {gpu_rows_, graph.columns, starts, first_of(indices, arcs)});
+    for (Index slab = 1, first = 0, entry = 0; slab <= slabs; ++slab) {
+      const Index end = slab == slabs
+                            ? gpu_rows_
+                            : row_at(part * double((1 << slab) - 1) / ((1 << slabs) - 1), first, gpu_rows_);
+      const Interval entries{entry, std::clamp(entry_of(end), entry, arcs)};
+      steps_.deliver<Vertex>({graph_.indices.data + entry, entries.size(), graph_.location()},
+                             {indices.data + entry, entries.size(), steps_.gpu()});
+      if (!entries.empty())
+        gpu.join({{first, end}, {{0, starts.size}, starts.data}, {entries, indices.data + entry}});
+      first = end;
+      entry = entries.end;
+    }
+    return static_cast<double>(arcs + gpu_rows_) / static_cast<double>(graph.entries() + graph.rows);
+  }
+
+  // Of the rows that the GPU has not.
+  Forest join_on_cpu(const SparsePattern& graph, Vertex anchor) {
+    const auto forest_with = [&](MarkWord* marks) {
+      return Forest{results_.data, marks, static_cast<Vertex>(graph.rows)};
+    };
+    check_starts(job, graph, steps_.threads("check"));
+    plant(forest_with(nullptr), steps_.threads("plant"));
+    const auto on_cpu = [&](Chunk chunk) {
+      std::vector<MarkWord>& marks = marks_.own();
+      Rows rows = all_rows(graph);
+      if (marks.empty()) {
+        marks.resize(static_cast<std::size_t>(mark_words(graph.rows)));
+        mark_around(forest_with(marks.data()), rows, anchor);
+      }
+      static_cast<Interval&>(rows) = {gpu_rows_ + chunk.first, gpu_rows_ + chunk.end};
+      if (!join(forest_with(marks.data()), rows)) check_entries(job, graph, {});
+    };
+    steps_.add(share(steps_.context().on(Device::cpu).for_part(0, 0.9), work_on(graph, gpu_rows_),
+                     steps_.manner(), uses(), {on_cpu}));
     std::vector<MarkWord*> all;
     marks_.for_each([&](std::vector<MarkWord>& own) { all.push_back(own.data()); });
     const Forest forest = forest_with(all.front());
-    const Parallel threads = steps_.threads("join");
-    const auto take_marks = [&](std::span<const MarkWord* const> others) {
-      threads.for_ranges(mark_words(forest.size), Index{1} << 13, [&](Index first, Index end) {
-        for (const MarkWord* other : others)
-          std::transform(other + first, other + end, forest.marks + first, forest.marks + first,
-                         std::bit_or());
-      });
-    };
-    take_marks(std::span(all).subspan(1));
-    if (gpu_) {
-      const auto links = gpu_->finish_export();
-      if (!links) explain_fault(job, graph_, steps_);
-      take_marks({&from_gpu, 1});
-      threads.for_ranges(links->size, Index{1} << 14, [&](Index first, Index end) {
-        for (const Link& link : std::span(links->data + first, links->data + end))
-          forest.unite(link.vertex, link.root);
-      });
-    }
-    return label(forest, steps_.threads("label"));
+    take_marks(forest, std::span(all).subspan(1));
+    return forest;
+  }
+
+  void take_marks(const Forest& forest, std::span<const MarkWord* const> others) {
+    steps_.threads("join").for_ranges(mark_words(forest.size), Index{1} << 13, [&](Index first, Index end) {
+      for (const MarkWord* other : others)
+        std::transform(other + first, other + end, forest.marks + first, forest.marks + first, std::bit_or());
+    });
   }
 
   Steps steps_;
   const SparsePattern graph_;
   const View<Vertex> labels_, results_;
-  const bool is_at_once_;
-  std::optional<GpuForest> gpu_;
+  const Costs& costs_;
+  Index gpu_rows_ = 0;  // that no shared work has counted
   PerThread<std::vector<MarkWord>> marks_;
 };
 
@@ -202,18 +201,23 @@ ComponentsResult components(const Context& context, const SparsePattern& graph, 
     throw Error(fmt::format("components: {} vertices need as many labels, not {}", graph.rows, labels.size));
   check_apart(job, raw_input(labels), graph);
   const auto work = static_cast<double>(graph.entries() + 8 * graph.rows);
-  const Costs costs{.job = job,
+  double one_off_seconds = 0;
+  const Costs costs{.job = fmt::format("components, 2^{} a row",
+                                       std::bit_width(std::uint64_t(graph.entries() / (graph.rows + 1)))),
                     .size = graph.entries() + graph.rows,
-                    .thread_seconds = 1.5e-9 * work,
-                    .processor_seconds = 1e-9 * work,
+                    .thread_seconds = 2e-9 * work,
+                    .processor_seconds = 6e-10 * work,
                     .bytes_in = 4 * graph.entries() + 8 * graph.rows,
-                    .bytes_out = 4 * graph.rows};
+                    .bytes_out = 4 * graph.rows,
+                    .one_off_seconds = &one_off_seconds};
   ComponentsResult result;
   result.report = run_on_best_device(context, costs, {raw_input(graph.starts), raw_input(labels)},
                                      [&](const Context& on) {
                                        if (graph.rows == 0)
                                          return Steps(on, job, "vertices", 0, Location::host()).finish();
-                                       result = Search(on, graph, labels, is_brief(on, costs)).run();
+                                       Search search(on, graph, labels, costs);
+                                       result = search.run();
+                                       one_off_seconds = search.one_off_seconds;
                                        return result.report;
                                      });
   return result;

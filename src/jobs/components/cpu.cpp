@@ -48,7 +48,7 @@ void plant(const Forest& forest, const Parallel& parallel) {
 bool join(Forest forest, const Rows& rows) {
   MarkWord* const marks = forest.marks;
   const auto is_marked = [=](Vertex vertex) { return (marks[vertex >> 5] & mark_bit(vertex)) != 0; };
-  const Vertex* next = rows.indices.data;
+  const Vertex* next = rows.indices.data + (rows.starts[rows.first] - rows.indices.first);
   for (auto vertex = static_cast<Vertex>(rows.first); vertex < rows.end; ++vertex) {
     const Vertex* const first = next;
     const Vertex* const end = rows.indices.data + (rows.starts[Index{vertex} + 1] - rows.indices.first);

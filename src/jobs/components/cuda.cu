@@ -106,11 +106,12 @@ __global__ void label(Forest forest, Totals* totals) {
   if (threadIdx.x % 32 == 0 && roots > 0) relaxed::add(&totals->count, roots);
 }
 
+// Backwards, since marks spread forwards: a tree's last vertices are the likeliest to spare it its links.
 __global__ void list_links(Forest forest, Link* links, Totals* totals) {
   grid::for_each(forest.size, [&](Index k) {
-    const auto vertex = static_cast<Vertex>(k);
+    const auto vertex = static_cast<Vertex>(forest.size - 1 - k);
     if (forest.parents[vertex] == vertex) return;
-    const Vertex root = forest.root(vertex);
+    const Vertex root = forest.lift_mark(vertex);
     if (forest.is_marked(root)) return forest.mark(vertex);
     links[relaxed::add(&totals->count, 1)] = {vertex, root};
   });

@@ -95,8 +95,8 @@ struct Totals {
 void launch_planting(const Forest& forest, Vertex anchor, const Rows& graph, Totals* totals, Stream stream);
 void launch_joining(const Forest& forest, const Rows& rows, Totals* totals, Stream stream);
 void launch_labelling(const Forest& forest, Totals* totals, Stream stream);
-/// For another forest to take this one in: marks all of each tree whose root is marked, and lists the others'
-/// links.
+/// For another forest to take this one in: each vertex but a root is then marked with its root, or else its
+/// link is listed.
 void launch_export(const Forest& forest, Link* links, Totals* totals, Stream stream);
 
 }  // namespace yoke::detail::joining
