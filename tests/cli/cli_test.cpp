@@ -100,7 +100,12 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
     EXPECT_DOUBLE_EQ(row["gcups"].get<double>() * row["seconds"].get<double>(),
                      row["cells"].get<double>() / 1e9);
     const std::string job = row["job"];
-    if (job != "dtw-spread") {
+    if (job.starts_with("apsp")) {
+      EXPECT_EQ(row["cells"], 300 * 300 * 300);
+    } else if (job.starts_with("sp") || job.starts_with("components")) {
+      // Entries, which fill no matrix, or the terms of its square, which are more than would.
+      EXPECT_EQ(row["cells"] > 300 * 300, job.starts_with("spgemm")) << row;
+    } else if (job != "dtw-spread") {
       EXPECT_EQ(row["cells"], 300 * 700 * (job.find("batch") == std::string::npos ? 1 : 5));
     }
     const bool has_fronts =
@@ -110,10 +115,10 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
         << row;
   }
   // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts, and
-  // the tree scan has no hybrid and no auto.
+  // the two baselines have no hybrid and no auto.
   EXPECT_EQ(rows.size(), Context().gpu_problem()
-                             ? 6U * 3 + 34 * 2 + 5
-                             : 6U * 8 + 33 * 5 + 3 + 5 * 4);  // a filter has no plain line
+                             ? 6U * 3 + 45 * 2 + 5
+                             : 6U * 8 + 43 * 5 + 2 * 3 + 5 * 4);  // a filter has no plain line
 }
 
 TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
