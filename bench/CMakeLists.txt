@@ -26,7 +26,8 @@ add_peer(parasail parasail.h parasail)
 add_peer(seqan seqan/align.h)
 add_peer(wfa2 bindings/cpp/WFAligner.hpp wfa2cpp wfa2 m)
 set_source_files_properties(seqan.cpp PROPERTIES COMPILE_OPTIONS -march=native) # it picks its vectors when compiled
-set_source_files_properties(eigen.cpp PROPERTIES COMPILE_OPTIONS "-march=native;-fopenmp")
+set_source_files_properties(eigen.cpp PROPERTIES COMPILE_OPTIONS # g++ 12 warns of its own AVX-512 header
+  "-march=native;-fopenmp;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 
 foreach(name array_ceilings plain_walk read_sparse)
   add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
