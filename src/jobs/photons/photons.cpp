@@ -1,0 +1,95 @@
+// Photons are shared out by number. Each thread and each GPU has sums of its own, which are added at the end.
+#include "yoke/jobs/photons.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <cmath>
+
+#include "jobs/arrays/choice.hpp"
+#include "jobs/arrays/per_thread.hpp"
+#include "jobs/photons/cpu.hpp"
+#include "jobs/photons/model.hpp"
+#include "runtime/runtime.hpp"
+#include "runtime/share/manner.hpp"
+
+namespace yoke {
+namespace detail::photons {
+namespace {
+
+// A launch lasts until its longest-lived photon ends, however few it has. A GPU gets at least an item for
+// each of its lanes, so with this many in an item, that wait is a small part of the launch.
+constexpr Index photons_in_an_item = 64;
+constexpr Index slots_in_a_task = Index{1} << 16;
+
+Costs costs_of(const Tissue& tissue, const PhotonOptions& options, const Scene& scene) {
+  const double each = expected_steps(tissue, options.max_steps);
+  const double steps = (each + 8) * static_cast<double>(options.photons);  // a photon's end is worth a few
+  return {fmt::format("photons of 2^{} steps", std::ilogb(each)),
+          options.photons,
+          5e-9 * steps,
+          2.5e-9 * steps,
+          0,
+          scene.slots() * Index{sizeof(Sum)}};
+}
+
+void finish(const Context& context, PerThread<Lanes>& threads, Index slots) {
+  std::vector<Lanes*> all;
+  threads.for_each([&](Lanes& lanes) { all.push_back(&lanes); });
+  const Parallel parallel = context.parallel();
+  parallel.for_each(std::ssize(all), [&](Index k) { all[static_cast<std::size_t>(k)]->drain(); });
+  parallel.for_ranges(all.empty() ? 0 : slots, slots_in_a_task, [&](Index first, Index end) {
+    for (const Lanes* lanes : all) lanes->tally().hand_over({first, end});
+  });
+}
+
+Report follow_all(const Context& context, const Model& model, Index photons, std::vector<Sum>& sums) {
+  const Scene& scene = model.scene;
+  sums.assign(static_cast<std::size_t>(scene.slots()), {});
+  const Index each = grain_for(context, photons, photons_in_an_item), items = divide_up(photons, each);
+  std::atomic<int> last_gpu = -1;  // which had the last item, a short one
+  const auto numbers_of = [&](Chunk chunk) {
+    if (chunk.end == items) last_gpu = chunk.location.gpu_index();
+    return Interval{chunk.first * each, std::min(chunk.end * each, photons)};
+  };
+
+  PerThread<Lanes> threads;
+  const auto on_cpu = [&](Chunk chunk, Slice<const Medium> /*media*/, Slice<Sum> /*state*/) {
+    threads.own(scene, model.media.data(), sums.data(), context.isa()).launch(numbers_of(chunk));
+  };
+  const auto on_gpu = [&](Chunk chunk, Slice<const Medium> media, Slice<Sum> own) {
+    launch_photons(scene, media.data, numbers_of(chunk), own.data,
+                   context.runtime().owner(chunk.location).info().processors, chunk.stream);
+  };
+  const auto on_test_device = [&](Chunk chunk, Slice<const Medium> media, Slice<Sum> own) {
+    follow_each(scene, media.data, numbers_of(chunk), own.data);
+  };
+  const auto take = [&](const Sum* own) {
+    for (Sum& sum : sums) sum.add(*own++);
+  };
+  Report report =
+      share(context, {.name = "photons", .items = items}, {.is_foreseeable = true},
+            uses(reads_all(model.media), state<Sum>(scene.slots(), take)), {on_cpu, on_gpu, on_test_device});
+  finish(context, threads, scene.slots());
+
+  for (DeviceReport& part : report.devices) {
+    const bool had_last = last_gpu == (part.kind == DeviceKind::cpu ? -1 : part.index);
+    part.work = part.work * each - (had_last ? items * each - photons : 0);
+  }
+  return report;
+}
+
+}  // namespace
+}  // namespace detail::photons
+
+PhotonResult transport_photons(const Context& context, const Tissue& tissue, const PhotonOptions& options) {
+  using namespace detail::photons;
+  const Model model = model_of(tissue, options);
+  std::vector<Sum> sums;
+  Report report = detail::run_on_best_device(
+      context, costs_of(tissue, options, model.scene), {},
+      [&](const Context& on) { return follow_all(on, model, options.photons, sums); });
+  return {tallies_of(tissue, options, model, sums), std::move(report)};
+}
+
+}  // namespace yoke
