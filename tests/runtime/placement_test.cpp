@@ -39,6 +39,16 @@ TEST(Placement, CountsTheWorkThatADeviceAlreadyHas) {
   EXPECT_EQ(tasks[2].kind, DeviceKind::cpu);
 }
 
+TEST(Placement, KeepsATaskToItsOnlyGpu) {
+  const Context context({.device = Device::hybrid, .test_devices = {{}, {}}});
+  Graph graph;
+  for (int k = 0; k < 4; ++k)
+    graph.add({}, uses(), {.gpu = any, .test = any}, {.only_gpu = Location::gpu(1)});
+  for (const TaskReport& task : graph.run(context).tasks) EXPECT_EQ(task.index, 1);
+  EXPECT_THROW(graph.run(with_one_device()), DeviceError);
+  EXPECT_THROW(graph.add({}, uses(), {any, any}, {.only_gpu = Location::host()}), Error);
+}
+
 TEST(Placement, AChainsValuesStayOnTheDevice) {
   std::vector<int> values(1000);
   Graph graph;

@@ -35,6 +35,8 @@ struct TaskOptions {
   /// Guesses at its time on one CPU thread and on a GPU. They count until tasks of its name have been timed.
   std::optional<double> cpu_seconds{};
   std::optional<double> gpu_seconds{};
+  /// The one GPU that may run it, for a body that uses memory there which is not among its arrays.
+  std::optional<Location> only_gpu{};
 };
 
 /// Where and when a task ran. The times count from the start of the run, and include its transfers.

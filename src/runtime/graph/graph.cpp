@@ -132,6 +132,7 @@ Task Graph::add_task(Work work, const std::vector<detail::RawUse>& uses, detail:
     if (!std::isfinite(guess) || guess < 0)
       throw Error(fmt::format("{}: it cannot take {} seconds", where, guess));
   }
+  if (options.only_gpu && options.only_gpu->is_host()) throw Error(where + ": only_gpu must name a GPU");
   std::set<Id> predecessors;
   for (const Task& earlier : options.after) {
     if (earlier.graph_ != serial_) throw Error(where + ": it comes after a task of another graph");
@@ -144,7 +145,8 @@ Task Graph::add_task(Work work, const std::vector<detail::RawUse>& uses, detail:
   tasks.arrays.insert(tasks.arrays.end(), finder.added.begin(), finder.added.end());
   tasks.addresses.merge(finder.added_addresses);
   const Id id = tasks.list.size();
-  detail::TaskRecord task{std::move(work), std::move(bodies), options.cpu_seconds, options.gpu_seconds, {}};
+  detail::TaskRecord task{std::move(work), std::move(bodies), options.cpu_seconds, options.gpu_seconds,
+                          options.only_gpu};
   for (std::size_t k = 0; k < uses.size(); ++k)
     task.touches.push_back(detail::touch(tasks, id, arrays[k], uses[k], predecessors));
   predecessors.erase(detail::nobody);

@@ -177,8 +177,10 @@ std::vector<Id> Placer::candidates() const {
 std::vector<Location> Placer::places_for(Id task) const {
   std::vector<Location> places;
   if (abilities_[task] != Ability::accelerator) places.push_back(host);
-  for (int gpu = 0; gpu < accelerators_ && abilities_[task] != Ability::cpu; ++gpu)
-    places.push_back(Location::gpu(gpu));
+  const std::optional<Location> only = tasks_.list[task].only_gpu;
+  for (int gpu = 0; gpu < accelerators_ && abilities_[task] != Ability::cpu; ++gpu) {
+    if (!only || only->gpu_index() == gpu) places.push_back(Location::gpu(gpu));
+  }
   std::vector<Location> unused = places;
   std::erase_if(unused, [this](Location place) { return used_.contains(place.gpu_index()); });
   return uses_all_ && !unused.empty() ? unused : places;

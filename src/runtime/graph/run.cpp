@@ -11,7 +11,7 @@ namespace yoke::detail {
 namespace {
 
 Ability ability_of(const Context& context, const TaskRecord& task) {
-  const Runtime& runtime = context.runtime();
+  Runtime& runtime = context.runtime();
   const bool on_accelerator = accelerator_body(runtime, task.bodies) && context.device() != Device::cpu;
   if (!task.bodies.cpu && !on_accelerator) {
     throw DeviceError(fmt::format(
@@ -19,6 +19,7 @@ Ability ability_of(const Context& context, const TaskRecord& task) {
         context.device() == Device::cpu ? "" : std::string(", and ") + why_no_accelerator_body(runtime)));
   }
   if (!on_accelerator) return Ability::cpu;
+  if (task.only_gpu) runtime.owner(*task.only_gpu);  // throws if there is none
   return task.bodies.cpu && context.device() != Device::gpu ? Ability::either : Ability::accelerator;
 }
 

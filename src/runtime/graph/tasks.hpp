@@ -38,7 +38,8 @@ struct TaskRecord {
   Work work;
   RawBodies bodies;
   std::optional<double> cpu_seconds, gpu_seconds;
-  std::vector<Touch> touches;
+  std::optional<Location> only_gpu;
+  std::vector<Touch> touches{};
   Index predecessors = 0;
   std::vector<Id> successors{};
 };
