@@ -159,7 +159,7 @@ TEST_P(Bundle, TinyProblemsFitExactlyAndWhatIsNotSeenStays) {
       EXPECT_LT(adjust(problem, {.solver = solver}).final_cost, 1e-12);
     }
     BundleProblem problem = untidy();
-    adjust(problem, {.iterations = 3, .solver = solver});
+    adjust(problem, {.iterations = 3, .huber = 2, .solver = solver});
     EXPECT_THAT(std::span(problem.cameras).last(9), testing::ElementsAre(0.1, 0.2, 0.3, 1, 2, 3, 500, 0, 0));
     EXPECT_THAT(std::span(problem.points).subspan(90, 3), testing::ElementsAre(7, 8, 9));
   }

@@ -10,9 +10,7 @@ using List = std::vector<std::int32_t>;
 
 constexpr Index most_slabs = 256;
 constexpr Index least_slab_observations = 512;
-// A GPU's thread takes a run, so they are short. Each costs a set of sums, so not shorter.
-constexpr Index longest_camera_run = 16, longest_pair_run = 32;
-constexpr Index range_size = Index{1} << 14;
+constexpr Index range_size = Index{1} << 12;
 
 List zeros(Index size) { return List(static_cast<std::size_t>(size)); }
 
@@ -26,13 +24,17 @@ List sort_by_key(Index count, Index keys, const auto& key_of, const auto& put) {
   return starts;
 }
 
-List order_points(const BundleView<const double>& problem) {
+List order_points(const BundleView<const double>& problem, const Tracks& tracks, const Parallel& parallel) {
   const Index cameras = problem.camera_count();
-  List firsts(static_cast<std::size_t>(problem.point_count()), static_cast<std::int32_t>(cameras));
-  for (Index k = 0; k < problem.observation_count(); ++k) {
-    std::int32_t& first = firsts.data()[problem.point_indices.data[k]];
-    first = std::min(first, problem.camera_indices.data[k]);
-  }
+  List firsts = zeros(tracks.points());
+  parallel.for_ranges(tracks.points(), range_size, [&](Index first, Index end) {
+    for (Index point = first; point < end; ++point) {
+      auto least = static_cast<std::int32_t>(cameras);
+      for (Index n = 0; n < tracks.length(point); ++n)
+        least = std::min(least, problem.camera_indices.data[tracks.observation(point, n)]);
+      firsts.data()[point] = least;
+    }
+  });
   List order(firsts.size());
   const List starts = sort_by_key(
       std::ssize(firsts), cameras + 1, [&](Index k) { return firsts.data()[k]; },
@@ -114,36 +116,44 @@ RunList make_runs(Steps& steps, const List& slab_starts, Index keys, Index longe
 
 }  // namespace
 
-List track_lengths(const BundleView<const double>& problem) {
-  List lengths = zeros(problem.point_count());
-  for (Index k = 0; k < problem.observation_count(); ++k) ++lengths.data()[problem.point_indices.data[k]];
-  return lengths;
+Tracks::Tracks(const BundleView<const double>& problem, const Parallel& parallel) {
+  const std::int32_t* const point_of = problem.point_indices.data;
+  const Index count = problem.observation_count(), points = problem.point_count();
+  if (!std::is_sorted(point_of, point_of + count)) {
+    sorted_ = zeros(count);
+    starts_ = sort_by_key(
+        count, points, [&](Index k) { return point_of[k]; },
+        [&](Index place, std::int32_t k) { sorted_.data()[place] = k; });
+    return;
+  }
+  starts_ = zeros(points + 1);
+  parallel.for_ranges(points + 1, range_size, [&](Index first, Index end) {
+    auto k = static_cast<std::int32_t>(std::lower_bound(point_of, point_of + count, first) - point_of);
+    for (Index point = first; point < end; ++point) {
+      while (k < count && point_of[k] < point) ++k;
+      starts_.data()[point] = k;
+    }
+  });
 }
 
-Arrangement::Arrangement(Steps& steps, const BundleView<const double>& problem, const List& lengths,
+Arrangement::Arrangement(Steps& steps, const BundleView<const double>& problem, const Tracks& tracks,
                          bool has_pairs)
     : cameras(problem.camera_count()),
       pairs(has_pairs ? pair_key(0, cameras) : 0),
-      order(order_points(problem)),
-      point_starts{0},
+      order(order_points(problem, tracks, steps.threads("arrange"))),
+      point_starts(order.size() + 1),
       camera_of(steps.allocate<std::int32_t>(problem.observation_count(), Location::host())),
       pixels(steps.allocate<Pair>(problem.observation_count(), Location::host())) {
-  List next(lengths.size());
-  point_starts.reserve(order.size() + 1);
-  for (const std::int32_t point : order) {
-    next.data()[point] = point_starts.back();
-    point_starts.push_back(point_starts.back() + lengths.data()[point]);
-  }
+  for (std::size_t k = 0; k < order.size(); ++k)
+    point_starts[k + 1] = point_starts[k] + static_cast<std::int32_t>(tracks.length(order[k]));
   slab_starts = cut_slabs(point_starts);
-
-  // Until the threads replace it, `camera_of` has each observation's number in the problem.
-  for (std::int32_t k = 0; k < camera_of.size; ++k)
-    camera_of.data[next.data()[problem.point_indices.data[k]]++] = k;
-  steps.threads("arrange").for_ranges(camera_of.size, range_size, [&](Index first, Index end) {
+  steps.threads("arrange").for_ranges(std::ssize(order), range_size, [&](Index first, Index end) {
     for (Index k = first; k < end; ++k) {
-      const Index source = camera_of.data[k];
-      camera_of.data[k] = problem.camera_indices.data[source];
-      pixels.data[k] = {problem.pixels.data[2 * source], problem.pixels.data[2 * source + 1]};
+      for (Index start = point_starts.data()[k], place = start; place < point_starts.data()[k + 1]; ++place) {
+        const Index source = tracks.observation(order.data()[k], place - start);
+        camera_of.data[place] = problem.camera_indices.data[source];
+        pixels.data[place] = {problem.pixels.data[2 * source], problem.pixels.data[2 * source + 1]};
+      }
     }
   });
 
@@ -153,9 +163,11 @@ Arrangement::Arrangement(Steps& steps, const BundleView<const double>& problem, 
                           for (std::int32_t a = starts[point]; a < starts[point + 1]; ++a)
                             all.push_back({camera_of.data[a], {a, point}});
                         });
+  by_pair.slab_starts.resize(slab_starts.size());
+  if (!has_pairs) return;
   // A camera that sees a point twice makes a pair with itself, in both orders.
   by_pair = make_runs(steps, slab_starts, pairs, longest_pair_run, [&](Index point, std::vector<Keyed>& all) {
-    for (std::int32_t a = starts[point]; has_pairs && a < starts[point + 1]; ++a) {
+    for (std::int32_t a = starts[point]; a < starts[point + 1]; ++a) {
       for (std::int32_t b = starts[point]; b < starts[point + 1]; ++b) {
         const Index i = camera_of.data[a], j = camera_of.data[b];
         if (a != b && i <= j) all.push_back({static_cast<std::int32_t>(pair_key(i, j)), {a, b}});

@@ -21,14 +21,27 @@ struct RunList {
 /// The key of the cameras i <= j.
 constexpr Index pair_key(Index i, Index j) { return j * (j + 1) / 2 + i; }
 
-/// How many observations each point has, of a problem on the host whose indices are right.
-std::vector<std::int32_t> track_lengths(const BundleView<const double>& problem);
+/// Each point's observations, of a problem on the host whose indices are right.
+class Tracks {
+ public:
+  Tracks(const BundleView<const double>& problem, const Parallel& parallel);
+
+  Index points() const { return std::ssize(starts_) - 1; }
+  Index length(Index point) const { return starts_.data()[point + 1] - starts_.data()[point]; }
+  /// The problem's number for a point's observation `n`.
+  Index observation(Index point, Index n) const {
+    const Index place = starts_.data()[point] + n;
+    return sorted_.empty() ? place : sorted_.data()[place];
+  }
+
+ private:
+  std::vector<std::int32_t> starts_, sorted_;  // the second is empty if the problem is in order, as is usual
+};
 
 /// Its large arrays are the steps' host memory.
 struct Arrangement {
   /// Pairs of cameras are only for Cholesky.
-  Arrangement(Steps& steps, const BundleView<const double>& problem, const std::vector<std::int32_t>& lengths,
-              bool has_pairs);
+  Arrangement(Steps& steps, const BundleView<const double>& problem, const Tracks& tracks, bool has_pairs);
 
   Index slabs() const { return std::ssize(slab_starts) - 1; }
   Span span(Index first_slab, Index end_slab) const;

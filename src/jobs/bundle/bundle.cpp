@@ -22,14 +22,14 @@ constexpr Index most_usual_cholesky_cameras = 100, most_cholesky_cameras = 2000;
 constexpr double most_usual_pair_terms = 16;  // for each observation
 
 // For the choice of device.
-constexpr Index usual_iterations = 20, usual_products = 16;
-constexpr double gpu_iteration_seconds = 4e-4, gpu_product_seconds = 5e-5;  // whatever the size
+constexpr Index usual_iterations = 15;
+constexpr double gpu_iteration_seconds = 1e-3, gpu_product_seconds = 2e-4;  // whatever the size
 
 // Exact unless a camera sees a point twice, which can double a point's terms.
-double count_pair_terms(const std::vector<std::int32_t>& lengths) {
-  double terms = 0;
-  for (const double length : lengths) terms += length * (length - 1) / 2;
-  return terms;
+double count_pair_terms(const Tracks& tracks) {
+  Index terms = 0;
+  for (Index k = 0; k < tracks.points(); ++k) terms += tracks.length(k) * (tracks.length(k) - 1) / 2;
+  return static_cast<double>(terms);
 }
 
 BundleSolver choose_solver(BundleSolver wanted, const BundleView<const double>& problem, double pair_terms) {
@@ -137,11 +137,11 @@ BundleResult adjust(const Context& context, const BundleView<double>& given, con
   const BundleView<const double> problem{view_of<double>(arrays[0]), view_of<double>(arrays[1]),
                                          view_of<std::int32_t>(arrays[2]), view_of<std::int32_t>(arrays[3]),
                                          view_of<double>(arrays[4])};
-  const Model model{options.huber.value_or(0), options.fix_intrinsics};
+  const Model model{options.huber.value_or(0), options.fix_intrinsics ? 0.0 : 1.0};
   BundleResult result;
   result.initial_cost = check_values(problem, model, context.parallel());
-  const std::vector<std::int32_t> lengths = track_lengths(problem);
-  const double pair_terms = count_pair_terms(lengths);
+  const Tracks tracks(problem, context.parallel());
+  const double pair_terms = count_pair_terms(tracks);
   result.solver = choose_solver(options.solver, problem, pair_terms);
 
   const RawArray cameras = raw_input(given.cameras), points = raw_input(given.points);
@@ -155,7 +155,7 @@ BundleResult adjust(const Context& context, const BundleView<double>& given, con
     std::optional<Arrangement> arrangement;  // before the steps, whose end waits for the GPU
     Steps steps(on, "bundle", "observations", count, home_of({cameras, points}));
     if (is_idle) return steps.finish();
-    arrangement.emplace(steps, problem, lengths, result.solver == BundleSolver::cholesky);
+    arrangement.emplace(steps, problem, tracks, result.solver == BundleSolver::cholesky);
     Stepper stepper(steps, *arrangement, problem, model);
     result.stop = descend(on, stepper, options, rounding_cost * static_cast<double>(count), teller, result);
     return stepper.finish(static_cast<double*>(arrays[0].data), static_cast<double*>(arrays[1].data));

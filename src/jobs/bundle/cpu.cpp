@@ -6,6 +6,7 @@
 namespace yoke::detail::bundling {
 
 void sweep_on_cpu(Isa isa, Sweep sweep, const Tables& tables, const Span& span) {
+  if (sweep == Sweep::multiply) return multiply_in_lanes(isa, tables, span);
   for_each_pass<camera_size>(sweep, span, [&]<class Pass>(Pass /*pass*/, Interval items) {
     with_isa(isa, [&](auto /*set*/) {
       const Tables own = tables;  // which no store can change

@@ -181,9 +181,15 @@ struct AddOutcomes {
 YOKE_HD double sum_of_runs(const Runs& runs, Index end_run, int width, Index item) {
   const Index key = item / width;
   double sum = 0;
-  for (Index n = runs.key_starts[key]; n < runs.key_starts[key + 1]; ++n) {
-    const Index run = runs.by_key[n];
-    sum += run < end_run ? runs.sums[run * width + item % width] : 0;
+  constexpr int at_once = 8;  // loads on their way
+  for (Index n = runs.key_starts[key], end = runs.key_starts[key + 1]; n < end; n += at_once) {
+    double parts[at_once];
+    YOKE_UNROLL_NINE
+    for (int k = 0; k < at_once; ++k) {
+      const Index run = n + k < end ? runs.by_key[n + k] : end_run;
+      parts[k] = run < end_run ? runs.sums[run * width + item % width] : 0;
+    }
+    for (const double part : parts) sum += part;
   }
   return sum;
 }

@@ -7,7 +7,6 @@ namespace yoke::detail::bundling {
 namespace {
 
 constexpr Location host = Location::host();
-constexpr Index usual_products = 16;
 constexpr Index range_size = Index{1} << 14;
 
 Effort effort_of(const Arrangement& arrangement, Index products) {
@@ -29,7 +28,7 @@ Effort effort_of_iteration(Index observations, Index pair_terms, Index products)
     return static_cast<double>(observations) * (for_sweeps + for_product * static_cast<double>(products)) +
            static_cast<double>(pair_terms) * for_term;
   };
-  return {sum(1.5e-7, 4e-8, 4e-8), sum(2e-8, 6e-9, 1e-8)};
+  return {sum(2.5e-7, 3.5e-8, 6e-8), sum(3.6e-8, 1.2e-8, 1.5e-8)};
 }
 
 Sides::Sides(Steps& steps, const Arrangement& arrangement, Model model, const double* points)
@@ -92,10 +91,11 @@ Index Sides::balanced_split() const {
 
 void Sides::note(Index products, double cpu_seconds, double gpu_seconds) {
   if (!balance_) return;
-  const double scale = effort_of(arrangement_, arrangement_.pairs > 0 ? 0 : usual_products).thread_seconds /
-                       effort_of(arrangement_, products).thread_seconds;
+  const Effort usual = effort_of(arrangement_, arrangement_.pairs > 0 ? 0 : usual_products);
+  const Effort own = effort_of(arrangement_, products);
   balance_->learn(static_cast<double>(gpu_observations()) / static_cast<double>(arrangement_.camera_of.size),
-                  scale * cpu_seconds, scale * gpu_seconds);
+                  cpu_seconds * usual.thread_seconds / own.thread_seconds,
+                  gpu_seconds * usual.processor_seconds / own.processor_seconds);
 }
 
 bool Sides::rebalance() {

@@ -10,6 +10,7 @@ namespace yoke::detail::bundling {
 struct Effort {
   double thread_seconds, processor_seconds;
 };
+inline constexpr Index usual_products = 12;  ///< In an iteration with conjugate gradients.
 Effort effort_of_iteration(Index observations, Index pair_terms, Index products);
 
 /// Each device has the whole arrangement, so that moving the split moves only some points.

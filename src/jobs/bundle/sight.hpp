@@ -14,7 +14,7 @@ namespace yoke::detail::bundling {
 
 inline constexpr int camera_size = bundle_camera_size;
 
-struct alignas(16) Pair {
+struct Pair {
   double x, y;
 };
 struct Triple {
@@ -57,15 +57,18 @@ struct Nine {
 };
 
 struct Model {
-  double huber = 0;  ///< Or 0 for none.
-  bool fix_intrinsics = false;
+  double huber = 0;              ///< Or 0 for none.
+  double intrinsics_weight = 1;  ///< Or 0 if they are fixed.
 };
 
 /// J_c and J_p are the residual's derivatives by the camera's step and by the point. With Huber's loss, all
 /// three are scaled by the root of the loss's slope, which makes it a problem of least squares.
 class Sight {
  public:
-  YOKE_HD Sight(const Pose& pose, Triple point, const Pair& seen, Model model)
+  YOKE_HD Sight(const Pose& pose, Triple point, Pair seen, Model model)
+      : Sight(pose, point, seen, model, model.huber > 0) {}
+  /// For a loop that must have no branch.
+  YOKE_HD Sight(const Pose& pose, Triple point, Pair seen, Model model, bool has_loss)
       : pose_(pose), turned_(pose.turn(point)) {
     const Triple local = turned_ + pose.translation;
     const double shrink = -1 / local.z;
@@ -75,10 +78,10 @@ class Sight {
     residual = pose.focal * distortion * plane_ - seen;
     cost = dot(residual, residual) / 2;
     double weight = 1;
-    if (model.huber > 0 && 2 * cost > model.huber * model.huber) {
+    if (has_loss) {
       const double length = std::sqrt(2 * cost);
-      cost = model.huber * (length - model.huber / 2);
-      weight = std::sqrt(model.huber / length);
+      cost = where(length > model.huber, model.huber * (length - model.huber / 2), cost);
+      weight = std::sqrt(model.huber / yoke::max(length, model.huber));
       residual = weight * residual;
     }
     const double scale = weight * pose.focal * shrink, even = scale * distortion;
@@ -87,7 +90,7 @@ class Sight {
     const Pair up{across.y, yoke::fma(radial.y, plane_.y, even)};
     across_ = {across.x, across.y, dot(across, plane_)};
     up_ = {up.x, up.y, dot(up, plane_)};
-    const double free = model.fix_intrinsics ? 0 : weight, by_k1 = free * pose.focal * square;
+    const double free = model.intrinsics_weight * weight, by_k1 = free * pose.focal * square;
     by_intrinsics_ = {free * distortion, by_k1, by_k1 * square};
   }
 

@@ -16,6 +16,9 @@ struct alignas(8) Term {
   std::int32_t first, second;
 };
 
+/// A GPU's thread takes a run, so they are short. Each costs a set of sums, so not shorter.
+inline constexpr int longest_camera_run = 16, longest_pair_run = 32;
+
 /// A key is a camera, or a pair of them.
 struct Runs {
   const Term* terms;
@@ -107,6 +110,7 @@ YOKE_HD double damped_part(double diagonal) { return yoke::max(diagonal, 1e-6); 
 
 /// These leave each run's sums in `Runs::sums`.
 void sweep_on_cpu(Isa isa, Sweep sweep, const Tables& tables, const Span& span);
+void multiply_in_lanes(Isa isa, const Tables& tables, const Span& span);
 /// Adds the sums of the runs from `first_run` on to those of some keys, `width` for each.
 void add_runs_on_cpu(Isa isa, const Runs& runs, Index first_run, int width, Interval keys, double* totals);
 
