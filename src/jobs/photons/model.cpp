@@ -96,7 +96,7 @@ Model model_of(const Tissue& tissue, const PhotonOptions& options) {
 
 // A layer holds a photon for a path of a few times its thickness, or for as long as a random walk that has
 // `life` steps takes to come back. Less light reaches each layer, by the decay of diffusion theory.
-double expected_steps(const Tissue& tissue, Index max_steps) {
+Lives expected_lives(const Tissue& tissue, Index max_steps) {
   const auto most = static_cast<double>(max_steps);
   const double fading = std::log(double{unit_weight} / roulette_weight);
   double steps = 0, light = 1, longest = 0;
@@ -111,7 +111,9 @@ double expected_steps(const Tissue& tissue, Index max_steps) {
     light *= std::exp(-thickness * total / walk);
     longest = std::max(longest, life);
   }
-  return std::min({steps, longest + 2 * static_cast<double>(tissue.layers.size()), most});
+  longest = std::min(longest + 2 * static_cast<double>(tissue.layers.size()), most);
+  const double mean = std::min(steps, longest);
+  return {mean, std::min(longest, 10 * mean + mean * mean / 20)};
 }
 
 }  // namespace yoke::detail::photons

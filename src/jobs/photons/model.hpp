@@ -18,8 +18,11 @@ struct Model {
 /// Throws Error for arguments beyond the limits.
 Model model_of(const Tissue& tissue, const PhotonOptions& options);
 
-/// The steps of a mean photon, to within a factor of a few.
-double expected_steps(const Tissue& tissue, Index max_steps);
+/// In steps, and to within a factor of a few.
+struct Lives {
+  double mean, longest;
+};
+Lives expected_lives(const Tissue& tissue, Index max_steps);
 
 PhotonTallies tallies_of(const Tissue& tissue, const PhotonOptions& options, const Model& model,
                          std::span<const Sum> sums);

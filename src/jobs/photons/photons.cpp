@@ -22,15 +22,23 @@ namespace {
 constexpr Index photons_in_an_item = 64;
 constexpr Index slots_in_a_task = Index{1} << 16;
 
-Costs costs_of(const Tissue& tissue, const PhotonOptions& options, const Scene& scene) {
-  const double each = expected_steps(tissue, options.max_steps);
-  const double steps = (each + 8) * static_cast<double>(options.photons);  // a photon's end is worth a few
-  return {fmt::format("photons of 2^{} steps", std::ilogb(each)),
-          options.photons,
-          5e-9 * steps,
-          2.5e-9 * steps,
-          0,
-          scene.slots() * Index{sizeof(Sum)}};
+// For a step: on a thread, on a full multiprocessor, and of one photon on a GPU.
+constexpr double thread_seconds = 8e-9, processor_seconds = 2.4e-9, lone_seconds = 1e-6;
+
+Costs costs_of(const Context& context, const Tissue& tissue, const PhotonOptions& options,
+               const Scene& scene) {
+  const Lives lives = expected_lives(tissue, options.max_steps);
+  const double steps = (lives.mean + 2) * static_cast<double>(options.photons);
+  const double last_photon = lone_seconds * lives.longest;
+  Costs costs{fmt::format("photons of 2^{} steps", std::ilogb(lives.mean)),
+              options.photons,
+              thread_seconds * steps,
+              processor_seconds * steps + last_photon * context.runtime().presumed_processors(),
+              0,
+              scene.slots() * Index{sizeof(Sum)}};
+  if (costs.thread_seconds / context.threads() < last_photon)
+    costs.why_no_gpu = "the CPU finishes before a GPU could follow the longest-lived photon";
+  return costs;
 }
 
 void finish(const Context& context, PerThread<Lanes>& threads, Index slots) {
@@ -43,7 +51,8 @@ void finish(const Context& context, PerThread<Lanes>& threads, Index slots) {
   });
 }
 
-Report follow_all(const Context& context, const Model& model, Index photons, std::vector<Sum>& sums) {
+Report follow_all(const Context& context, const Model& model, Index photons, bool is_one_launch,
+                  std::vector<Sum>& sums) {
   const Scene& scene = model.scene;
   sums.assign(static_cast<std::size_t>(scene.slots()), {});
   const Index each = grain_for(context, photons, photons_in_an_item), items = divide_up(photons, each);
@@ -68,8 +77,9 @@ Report follow_all(const Context& context, const Model& model, Index photons, std
     for (Sum& sum : sums) sum.add(*own++);
   };
   Report report =
-      share(context, {.name = "photons", .items = items}, {.is_foreseeable = true},
-            uses(reads_all(model.media), state<Sum>(scene.slots(), take)), {on_cpu, on_gpu, on_test_device});
+      share(context, {.name = "photons", .items = items, .grain = is_one_launch ? items : 1},
+            {.is_foreseeable = true}, uses(reads_all(model.media), state<Sum>(scene.slots(), take)),
+            {on_cpu, on_gpu, on_test_device});
   finish(context, threads, scene.slots());
 
   for (DeviceReport& part : report.devices) {
@@ -86,9 +96,10 @@ PhotonResult transport_photons(const Context& context, const Tissue& tissue, con
   using namespace detail::photons;
   const Model model = model_of(tissue, options);
   std::vector<Sum> sums;
-  Report report = detail::run_on_best_device(
-      context, costs_of(tissue, options, model.scene), {},
-      [&](const Context& on) { return follow_all(on, model, options.photons, sums); });
+  const detail::Costs costs = costs_of(context, tissue, options, model.scene);
+  Report report = detail::run_on_best_device(context, costs, {}, [&](const Context& on) {
+    return follow_all(on, model, options.photons, detail::is_brief(on, costs), sums);
+  });
   return {tallies_of(tissue, options, model, sums), std::move(report)};
 }
 
