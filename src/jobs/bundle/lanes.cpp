@@ -1,5 +1,5 @@
 // The product on the CPU, which is most of its work. A run has one camera, so its observations fill the lanes
-// of vectors. The arithmetic and its order are those of MultiplyPoint and MultiplyRun.
+// of vectors. The arithmetic and its order are those of PushPoints and PushCamera.
 #include "jobs/arrays/vectors.hpp"
 #include "jobs/bundle/passes.hpp"
 
@@ -81,11 +81,8 @@ void multiply(const Tables& t, const Span& span, Triple* forces) {
   RunLanes<HasLoss> work(t);
   for (Index run = span.camera_runs.first; run < span.camera_runs.end; ++run)
     work.push_points(run, forces, first);
-  for (Index k = span.points.first; k < span.points.end; ++k) {
-    Triple force{};
-    for (Index n = t.point_starts[k]; n < t.point_starts[k + 1]; ++n) force = force + forces[n - first];
-    t.pulled[k].pull = t.roots[k].solve(force);
-  }
+  for (Index k = span.points.first; k < span.points.end; ++k)
+    PullPoint::run(t, k, forces + (t.point_starts[k] - first));
   for (Index run = span.camera_runs.first; run < span.camera_runs.end; ++run)
     reinterpret_cast<Nine*>(t.by_camera.sums)[run] = work.push_camera(run);
 }

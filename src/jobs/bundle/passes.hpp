@@ -115,34 +115,51 @@ struct CoupleRun {
   }
 };
 
-struct MultiplyPoint {
+// A product's sights are all made by run, where the camera stays the same. By point, fetching the cameras
+// takes five times as long as the arithmetic.
+
+/// Calls `visit(term, sight, J_c x, pull)` for a run's observations.
+template <class Visit>
+YOKE_HD void for_each_sight(const Tables& t, Index run, const Visit& visit) {
+  const Runs& runs = t.by_camera;
+  const Index first = runs.terms[runs.starts[run]].first;
+  const Pose pose = t.poses[t.camera_of[first]];
+  const Nine step = *reinterpret_cast<const Nine*>(step_for(t, first));
+  for (Index n = runs.starts[run]; n < runs.starts[run + 1]; ++n) {
+    const Term term = runs.terms[n];
+    const Pulled pulled = t.pulled[term.second];
+    const Sight sight(pose, pulled.point, t.pixels[term.first], t.model);
+    visit(term, sight, sight.by_camera(step.at), pulled.pull);
+  }
+}
+
+struct PushPoints {
   static YOKE_HD void run(const Tables& t, Index k) {
-    const Triple point = t.pulled[k].point;
+    for_each_sight(t, k, [&](Term term, const Sight& sight, Pair error, Triple /*pull*/) {
+      t.forces[term.first] = sight.onto_point(error);
+    });
+  }
+};
+
+struct PullPoint {
+  static YOKE_HD void run(const Tables& t, Index k) { run(t, k, t.forces + t.point_starts[k]); }
+
+  static YOKE_HD void run(const Tables& t, Index k, const Triple* own_forces) {
     Triple force{};
-    for (Index n = t.point_starts[k]; n < t.point_starts[k + 1]; ++n) {
-      const Sight sight = sight_of(t, n, point);
-      force = force + sight.onto_point(sight.by_camera(step_for(t, n)));
-    }
+    for (Index n = 0; n < t.point_starts[k + 1] - t.point_starts[k]; ++n) force = force + own_forces[n];
     t.pulled[k].pull = t.roots[k].solve(force);
   }
 };
 
-struct MultiplyRun {
+struct PushCamera {
   static YOKE_HD void run(const Tables& t, Index k) {
-    const Runs& runs = t.by_camera;
-    const Index first = runs.terms[runs.starts[k]].first;
-    const Pose pose = t.poses[t.camera_of[first]];
-    const Nine step = *reinterpret_cast<const Nine*>(step_for(t, first));
     Nine sum{};
-    for (Index n = runs.starts[k]; n < runs.starts[k + 1]; ++n) {
-      const auto [observation, point] = runs.terms[n];
-      const Pulled pulled = t.pulled[point];
-      const Sight sight(pose, pulled.point, t.pixels[observation], t.model);
-      const Nine force = sight.onto_camera(sight.by_camera(step.at) - sight.by_point(pulled.pull));
+    for_each_sight(t, k, [&](Term /*term*/, const Sight& sight, Pair error, Triple pull) {
+      const Nine force = sight.onto_camera(error - sight.by_point(pull));
       YOKE_UNROLL_NINE
       for (int i = 0; i < camera_size; ++i) sum.at[i] += force.at[i];
-    }
-    reinterpret_cast<Nine*>(runs.sums)[k] = sum;
+    });
+    reinterpret_cast<Nine*>(t.by_camera.sums)[k] = sum;
   }
 };
 
@@ -205,8 +222,9 @@ void for_each_pass(Sweep sweep, const Span& span, const Each& each) {
     each(EliminateRun{}, span.camera_runs);
     each(CoupleRun<Height>{}, times(span.pair_runs, CoupleRun<Height>::items_per_run));
   } else if (sweep == Sweep::multiply) {
-    each(MultiplyPoint{}, span.points);
-    each(MultiplyRun{}, span.camera_runs);
+    each(PushPoints{}, span.camera_runs);
+    each(PullPoint{}, span.points);
+    each(PushCamera{}, span.camera_runs);
   } else {
     each(TryPoint{}, span.points);
     each(AddOutcomes{}, times(span.slabs, outcome_lanes));

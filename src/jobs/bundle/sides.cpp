@@ -28,7 +28,7 @@ Effort effort_of_iteration(Index observations, Index pair_terms, Index products)
     return static_cast<double>(observations) * (for_sweeps + for_product * static_cast<double>(products)) +
            static_cast<double>(pair_terms) * for_term;
   };
-  return {sum(2.5e-7, 3.5e-8, 6e-8), sum(3.6e-8, 1.2e-8, 1.5e-8)};
+  return {sum(2.5e-7, 3.5e-8, 6e-8), sum(3.6e-8, 7e-9, 1.5e-8)};
 }
 
 Sides::Sides(Steps& steps, const Arrangement& arrangement, Model model, const double* points)
@@ -73,6 +73,8 @@ Tables Sides::place(Location location, Model model) {
   if (a.pairs > 0) {
     t.by_pair = place_runs(steps_, a.by_pair, block_size, location);
     t.rows = steps_.allocate<Rows>(a.camera_of.size, location).data;
+  } else if (location != host) {
+    t.forces = steps_.allocate<Triple>(a.camera_of.size, location).data;
   }
   return t;
 }

@@ -83,6 +83,7 @@ struct Tables {
   InverseRoot* roots;
   Pulled* pulled;
   Rows* rows;
+  Triple* forces;  ///< Of each observation on its point, in a product. The CPU keeps a slab's at a time.
   Outcome* outcomes;
 
   /// What one sweep takes.
