@@ -1,6 +1,7 @@
 #include "workloads/raycast.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numeric>
 
 #include "jobs/raycast/kernels.hpp"
@@ -52,17 +53,19 @@ class Raycast final : public Workload {
   explicit Raycast(const Setup& setup)
       : setup_(setup),
         block_(tunnelled_block(side_for(setup))),
-        scene_(setup.context, block_.mesh, block_.values),
+
         pixels_(setup, std::vector<T>(static_cast<std::size_t>(setup.rows * setup.columns * channels))) {}
 
   Index most_plain_cells() const override { return Index{1} << 22; }
 
   Report run(const Context& on) override {
+    const RaycastScene& scene =
+        scenes_.try_emplace(&on.runtime(), on, block_.mesh, block_.values).first->second;
     if constexpr (is_integral) {
-      return scene_.integrate(on, pixels_.matrix(setup_)).report;
+      return scene.integrate(on, pixels_.matrix(setup_)).report;
     } else {
       const View<T> all = pixels_.view();
-      return scene_.render(on, {all.data, setup_.rows, setup_.columns, channels, all.location}).report;
+      return scene.render(on, {all.data, setup_.rows, setup_.columns, channels, all.location}).report;
     }
   }
 
@@ -104,7 +107,7 @@ class Raycast final : public Workload {
 
   Setup setup_;
   MeshAndField block_;
-  RaycastScene scene_;
+  std::map<const void*, RaycastScene> scenes_;  // by context, since `auto` runs in one of its own
   Placed<T> pixels_;
   std::optional<rays::PreparedMesh> prepared_;
 };

@@ -75,10 +75,10 @@ class Rays : public OnArrays {
   }
 
   void expect_picture(const MeshAndField& given, Shape shape, const RenderOptions& options,
-                      FieldOn on = FieldOn::points, int steps = 16) const {
+                      FieldOn on = FieldOn::points, int steps = 32) const {
     const RaycastScene scene(context(), given.mesh, given.values, on);
     expect_plain(picture<float>(context(), scene, shape, 3, options), scene, given, on, shape, options.camera,
-                 0.008, [&](const auto& chords) { return plain_colour(chords, options, steps); });
+                 0.004, [&](const auto& chords) { return plain_colour(chords, options, steps); });
   }
 
   const MeshAndField block_ = tunnelled_block(5);

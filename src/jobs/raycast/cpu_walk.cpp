@@ -99,8 +99,7 @@ class Walker {
 
   void aim(int lane, Link link) {
     links_[lane] = link;
-    const Vertex apex = apex_of(frame_, link);
-    std::memcpy(apexes_ + lane, &apex, sizeof apex);
+    fetch_apex(frame_, link, apexes_[lane]);
   }
 
   // Returns false once the ray has ended.

@@ -6,6 +6,7 @@ namespace yoke::detail::rays {
 namespace {
 
 constexpr int block_side = 8, block_rays = block_side * block_side, blocks_in_tile = tile_rays / block_rays;
+constexpr int walking_blocks = 16;  // on a multiprocessor: with more, registers spill
 constexpr int sum_threads = 1024;
 
 // Where there are few faces they are large, and several threads share each one's tiles.
@@ -71,7 +72,7 @@ __global__ void __launch_bounds__(block_rays)
 }
 
 template <class Gathering>
-__global__ void __launch_bounds__(block_rays)
+__global__ void __launch_bounds__(block_rays, walking_blocks)
     walk_rays(Frame frame, Film film, Index first, const FirstEntry* entries) {
   const Index tile = blockIdx.x / blocks_in_tile;
   walk_ray<Gathering>(frame, film, tile_at(frame, first + tile), ray_number(),

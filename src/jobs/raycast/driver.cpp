@@ -20,9 +20,7 @@ class Drawing {
         home_(steps.uses_cpu() ? Location::host() : steps.gpu()),
         here_{here, shot.lens},
         there_{there, shot.lens},
-        manner_(steps.manner()) {
-    manner_.is_brief = is_brief;
-  }
+        manner_{.is_foreseeable = !is_hybrid_, .is_brief = is_brief, .only_gpu = steps.gpu()} {}
 
   RaycastResult run(const RawImage& image) {
     if (steps_.uses_gpu()) project_on_gpu();
@@ -109,42 +107,54 @@ class Drawing {
 
   const Frame& frame_for(const Chunk& chunk) const { return chunk.location.is_host() ? here_ : there_; }
 
-  Work work(const char* name) const {
-    if (costs_.empty()) return {name, tiles_};
-    return {name, tiles_, 1, [this](Index tile) { return costs_.begin()[tile]; }};
+  // An item is a row of a tile. `share` takes 128 items to fill a multiprocessor, and that holds for rows.
+  static Interval tiles_of(const Chunk& chunk) { return {chunk.first / tile_side, chunk.end / tile_side}; }
+
+  template <class... Elements>
+  Report share_tiles(const Context& context, const char* name, const Uses<Elements...>& arrays,
+                     std::type_identity_t<Bodies<Elements...>> bodies) const {
+    Work work{name, tiles_ * tile_side, tile_side};
+    if (!costs_.empty()) work.cost_before = [this](Index row) { return costs_.begin()[row / tile_side]; };
+    Report report = share(context, work, manner_, arrays, std::move(bodies));
+    for (DeviceReport& part : report.devices) part.work /= tile_side;
+    return report;
   }
 
   Report find_all_entries(View<FirstEntry> entries) const {
     const Context& context = steps_.context();
-    return share(
-        context.for_part(0, 0.05), work("raycast entries"), manner_, uses(writes(entries, tile_rays)),
-        {[&](Chunk chunk, Slice<FirstEntry> own) {
-           find_entries(context.isa(), frame_for(chunk), chunk, own.data);
-         },
-         [&](Chunk chunk, Slice<FirstEntry> own) { launch_entries(there_, chunk, own.data, chunk.stream); }});
+    const auto on_cpu = [&](Chunk chunk, Slice<FirstEntry> own) {
+      find_entries(context.isa(), frame_for(chunk), tiles_of(chunk), own.data);
+    };
+    const auto on_gpu = [&](Chunk chunk, Slice<FirstEntry> own) {
+      launch_entries(there_, tiles_of(chunk), own.data, chunk.stream);
+    };
+    return share_tiles(context.for_part(0, 0.05), "raycast entries", uses(writes(entries, tile_side)),
+                       {on_cpu, on_gpu});
   }
 
   // One device writes straight into the image. Two write whole tiles, since a chunk travels in one piece.
   Report walk_all(const Film& film, View<const FirstEntry> entries) {
-    const Index tile_bytes = Index{tile_rays} * film.pixel_bytes();
-    const View<char> tiled = is_hybrid_ ? shared_array<char>(tiles_ * tile_bytes) : View<char>();
+    const Context& context = steps_.context();
+    const Index line_bytes = Index{tile_side} * film.pixel_bytes();
+    const View<char> tiled = is_hybrid_ ? shared_array<char>(tiles_ * tile_side * line_bytes) : View<char>();
     const auto film_for = [&](const Chunk& chunk, char* tiles) {
       Film own = film;
       if (!shot_.tones.empty()) own.tones = chunk.location.is_host() ? shot_.tones.data() : tones_there_;
-      if (is_hybrid_) own.pixels = tiles;
-      if (is_hybrid_) own.first_tile = chunk.first;
+      if (!is_hybrid_) return own;
+      own.pixels = tiles;
+      own.first_tile = tiles_of(chunk).first;
       return own;
     };
-    const Context& context = steps_.context();
-    const Report report =
-        share(context.for_part(0.05, 1), work("raycast walk"), manner_,
-              uses(reads(entries, tile_rays), erased_use(Access::write, raw_input(tiled), tile_bytes)),
-              {[&](Chunk chunk, Slice<const FirstEntry> own, Slice<char> out) {
-                 walk(context.isa(), frame_for(chunk), film_for(chunk, out.data), chunk, own.data);
-               },
-               [&](Chunk chunk, Slice<const FirstEntry> own, Slice<char> out) {
-                 launch_walk(there_, film_for(chunk, out.data), chunk, own.data, chunk.stream);
-               }});
+    const auto on_cpu = [&](Chunk chunk, Slice<const FirstEntry> own, Slice<char> out) {
+      walk(context.isa(), frame_for(chunk), film_for(chunk, out.data), tiles_of(chunk), own.data);
+    };
+    const auto on_gpu = [&](Chunk chunk, Slice<const FirstEntry> own, Slice<char> out) {
+      launch_walk(there_, film_for(chunk, out.data), tiles_of(chunk), own.data, chunk.stream);
+    };
+    Report report =
+        share_tiles(context.for_part(0.05, 1), "raycast walk",
+                    uses(reads(entries, tile_side), erased_use(Access::write, raw_input(tiled), line_bytes)),
+                    {on_cpu, on_gpu});
     if (is_hybrid_) arrange(tiled.data, film);
     return report;
   }
@@ -174,7 +184,7 @@ class Drawing {
   const bool is_hybrid_;
   const Location home_;  // of what the steps write
   Frame here_, there_;
-  Manner manner_;
+  const Manner manner_;
   const Tone* tones_there_ = nullptr;
   std::vector<double> costs_;  // of the tiles before each, if the CPU has the lists
 };

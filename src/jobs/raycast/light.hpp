@@ -67,11 +67,11 @@ struct Light {
 };
 
 /// Up to this optical depth, the order of the colours inside a stretch hardly shows.
-inline constexpr float thin_depth = 0.25F;
+inline constexpr float thin_depth = 0.125F;
 
 /// (1 - exp(-depth)) / depth, for a thin stretch.
 YOKE_HD float escaping_thin(float depth) {
-  const float rest = yoke::fma(yoke::fma(depth, 1.0F / 120, -1.0F / 24), depth, 1.0F / 6);
+  const float rest = yoke::fma(depth, -1.0F / 24, 1.0F / 6);
   return yoke::fma(yoke::fma(rest, depth, -0.5F), depth, 1.0F);
 }
 
@@ -80,18 +80,24 @@ struct Thick {
   float from, length, depth;
 };
 
-/// Its parts are well under `thin_depth` on average, since a peak of the function may hold most of the depth.
+/// It is cut into parts that are each thin, or of one tone, or a single one of its `units`.
 YOKE_HD void add_thick(Light& light, const Thick& stretch, float to, const Tone* tones) {
-  constexpr float most_parts = 64;
-  const float parts = ceilf(yoke::min(3 * stretch.depth / thin_depth, most_parts));
-  const float step = (to - stretch.from) / parts, length = stretch.length / parts;
+  constexpr float units = 1024;
+  const float rise = (to - stretch.from) / units;
   Mark mark = mark_at(stretch.from, tones);
-  for (int part = 1; part <= static_cast<int>(parts) && !light.is_spent(); ++part) {
-    const Mark next = mark_at(yoke::fma(static_cast<float>(part), step, stretch.from), tones);
+  float done = 0, part = units;
+  while (done < units && !light.is_spent()) {
+    const Mark next = mark_at(yoke::fma(done + part, rise, stretch.from), tones);
     const Tint mean = mean_between(mark, next, tones[tone_of(next.value)].own);
-    const float depth = mean.extinction * length;
+    const float length = stretch.length * (part / units), depth = mean.extinction * length;
+    if (depth > thin_depth && part > 1 && fabsf(part * rise) > 1) {
+      part = yoke::max(floorf(part * (0.8F * thin_depth) / depth), 1.0F);
+      continue;
+    }
     light.add(mean, length * (depth <= thin_depth ? escaping_thin(depth) : (1 - yoke::exp(-depth)) / depth));
     mark = next;
+    done += part;
+    part = yoke::min(depth < thin_depth / 2 || fabsf(part * rise) < 0.5F ? 2 * part : part, units - done);
   }
 }
 

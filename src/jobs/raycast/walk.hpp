@@ -101,10 +101,9 @@ struct Compositing {
 };
 
 /// The apex of the cell that a link leads to. A field on the cells takes the place of its value.
-YOKE_HD Vertex apex_of(const Frame& frame, Link link) {
-  Vertex apex = frame.vertices[link.apex];
+YOKE_HD void fetch_apex(const Frame& frame, Link link, Vertex& apex) {
+  apex = frame.vertices[link.apex];
   if (frame.mesh.has_cell_values) apex.value = frame.lens.scaled(frame.mesh.cell_values[link.cell]);
-  return apex;
 }
 
 /// Where the ray leaves the cell with that apex.
@@ -134,7 +133,8 @@ YOKE_HD void walk_ray(const Frame& frame, const Film& film, const Tile& tile, in
     Crossing face;
     Link link = enter(frame, film, tile.candidates[entry.place], ray, face, gathered);
     while (link.cell >= 0 && !gathered.is_spent()) {
-      const Vertex apex = apex_of(frame, link);
+      Vertex apex;
+      fetch_apex(frame, link, apex);
       link = frame.mesh.links[4 * link.cell + cross_cell(face, corner_of(apex, link.apex, ray))];
       const Sample next = exit_sample(face, frame.lens.closeness, is_flat, apex.value);
       if constexpr (Gathering::has_tones) {
