@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "jobs/arrays/vectors.hpp"
 #include "pair_up.hpp"
 #include "workloads/photons.hpp"
 #include "yoke/io/mcml.hpp"
@@ -16,8 +17,9 @@ namespace {
 constexpr Index plain_steps = 3'000'000;
 constexpr int runs = 5;
 
-YOKE_BENCH_CLONES __attribute__((flatten)) void follow(PlainPhotons& plain, Index photons) {
-  plain.follow(photons);
+// With the instruction set that the job has.
+void follow(const Context& context, PlainPhotons& plain, Index photons) {
+  detail::with_isa(context.isa(), [&](auto /*set*/) { plain.follow(photons); });
 }
 
 // yoke follows `times` as many photons as the plain loop.
@@ -28,7 +30,7 @@ void race(const Context& context, const char* where, const io::McmlRun& run, Ind
       std::to_string(times * photons) + " on " + where,
       [&] { ours = transport_photons(context, run.tissue, {times * photons, 1, run.grid}); },
       std::to_string(photons) + " in the plain loop",
-      [&] { follow(plain.emplace(run.tissue, run.grid), photons); }, runs);
+      [&] { follow(context, plain.emplace(run.tissue, run.grid), photons); }, runs);
   const auto count = static_cast<double>(photons);
   const double absorbed = std::reduce(plain->absorbed.begin(), plain->absorbed.end()) / count;
   if (std::abs(absorbed - ours.absorbed.value) > 3 / std::sqrt(count)) throw Error("the two disagree");

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "cli/program.hpp"
 #include "yoke/io/numbers.hpp"
 
@@ -10,7 +12,7 @@ using testing::HasSubstr, testing::UnorderedElementsAre;
 std::string mci(const std::vector<std::string>& names, const std::string& layer = "1 10 90 0.75 0.02") {
   std::string text = "1.0\n" + std::to_string(names.size()) + "\n";
   for (const std::string& name : names)
-    text += name + " A\n500\n0.01 0.02\n2 3 4\n1\n1\n" + layer + "\n1\n\n\n";
+    text += fmt::format("{} A\n500\n0.01 0.02\n2 3 4\n1\n1\n{}\n1\n\n\n", name, layer);
   return text;
 }
 

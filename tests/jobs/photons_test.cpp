@@ -177,7 +177,7 @@ TEST(PhotonPhysics, TurnsByTheDrawnAngleWithTheRightMoments) {
 
 TEST(PhotonPhysics, FindsAngles) {
   for (int k = 0; k <= 900; ++k) {
-    const float angle = static_cast<float>(pi / 1800 * k);
+    const auto angle = static_cast<float>(pi / 1800 * k);
     EXPECT_NEAR(inner::angle_of(std::sin(angle), std::cos(angle)), angle, 4e-7);
   }
 }

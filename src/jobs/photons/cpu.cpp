@@ -26,7 +26,8 @@ YOKE_AVX512 void multiply(Wides<Avx512>& wides, Word factor) {
 void OwnTally::hand_over(Interval slots) const {
   for (Index slot = slots.first; slot < slots.end; ++slot) {
     const std::uint64_t amount = lows_[static_cast<std::size_t>(slot)];
-    if ((sums_[slot].low += amount) < amount) ++sums_[slot].high;
+    sums_[slot].low += amount;
+    if (sums_[slot].low < amount) ++sums_[slot].high;
   }
 }
 

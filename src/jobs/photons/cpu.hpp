@@ -14,7 +14,8 @@ class OwnTally {
   OwnTally(Sum* sums, int slots) : sums_(sums), lows_(static_cast<std::size_t>(slots)) {}
 
   void operator()(int slot, std::uint64_t amount) {
-    if ((lows_[static_cast<std::size_t>(slot)] += amount) < amount) [[unlikely]]
+    const std::uint64_t low = lows_[static_cast<std::size_t>(slot)] += amount;
+    if (low < amount) [[unlikely]]
       sums_[slot].carry();
   }
 

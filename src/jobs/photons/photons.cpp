@@ -23,7 +23,8 @@ constexpr Index photons_in_an_item = 64;
 constexpr Index slots_in_a_task = Index{1} << 16;
 
 // For a step: on a thread, on a full multiprocessor, and of one photon on a GPU.
-constexpr double thread_seconds = 8e-9, processor_seconds = 2.4e-9, lone_seconds = 1e-6;
+constexpr double thread_seconds = 8e-9, processor_seconds = 2.4e-9, lone_seconds = 5e-7;
+constexpr double model_error = 4;
 
 Costs costs_of(const Context& context, const Tissue& tissue, const PhotonOptions& options,
                const Scene& scene) {
@@ -36,7 +37,8 @@ Costs costs_of(const Context& context, const Tissue& tissue, const PhotonOptions
               processor_seconds * steps + last_photon * context.runtime().presumed_processors(),
               0,
               scene.slots() * Index{sizeof(Sum)}};
-  if (costs.thread_seconds / context.threads() < last_photon)
+  // A hybrid run would wait for that photon too, which the choice of device does not know.
+  if (model_error * costs.thread_seconds / context.threads() < last_photon)
     costs.why_no_gpu = "the CPU finishes before a GPU could follow the longest-lived photon";
   return costs;
 }

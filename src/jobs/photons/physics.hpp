@@ -3,6 +3,8 @@
 // devices agree to the bit. A `tally` is called with a slot and a Word to add to it.
 #pragma once
 
+#include <numbers>
+
 #include "jobs/photons/scene.hpp"
 
 namespace yoke::detail::photons {
@@ -11,6 +13,7 @@ inline constexpr std::int32_t roulette_weight = unit_weight / 10'000;
 inline constexpr std::int32_t roulette_odds = 10;
 /// Stands for any greater length, so that no position becomes infinite.
 inline constexpr float farthest = 1e20F;
+inline constexpr float right_angle = std::numbers::pi_v<float> / 2;
 
 struct Ray {
   float x, y, z;  ///< z is below the top of its own layer, so that a thin layer is resolved at any depth.
@@ -61,10 +64,10 @@ YOKE_HD int depth_slot(const Scene& scene, const Ray& ray, float top_bin) {
 
 /// From 0 to a right angle. The series is that of the arctangent, for half the difference from 45 degrees.
 YOKE_HD float angle_of(float sine, float cosine) {
-  const float t = (sine - cosine) / (0x1.6a09e6p0F + sine + cosine);
+  const float t = (sine - cosine) / (std::numbers::sqrt2_v<float> + sine + cosine);
   const float series =
       polynomial(t * t, 1, -1.F / 3, 1.F / 5, -1.F / 7, 1.F / 9, -1.F / 11, 1.F / 13, -1.F / 15);
-  return yoke::max(yoke::fma(2 * t, series, 0x1.921fb6p-1F), 0.F);
+  return yoke::max(yoke::fma(2 * t, series, right_angle / 2), 0.F);
 }
 
 YOKE_HD Ray moved(Ray ray, float path) {
@@ -101,7 +104,7 @@ YOKE_HD float versine_of(float g, float u) {
 YOKE_HD Ray scattered(const Ray& ray, float g, const Draws& draws) {
   const float versine = versine_of(g, draws.for_deflection());
   const float cosine = 1 - versine, sine = root(versine * (2 - versine));
-  const float azimuth = (draws.for_azimuth() - 0.5F) * 0x1.921fb6p0F, square = azimuth * azimuth;
+  const float azimuth = (draws.for_azimuth() - 0.5F) * right_angle, square = azimuth * azimuth;
   const float along = polynomial(square, 1, -1.F / 2, 1.F / 24, -1.F / 720, 1.F / 40320);
   const float across = azimuth * polynomial(square, 1, -1.F / 6, 1.F / 120, -1.F / 5040, 1.F / 362880);
   const float radius = where(draws.reverses_azimuth(), -sine, sine);
