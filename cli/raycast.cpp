@@ -13,13 +13,19 @@
 namespace yoke::cli {
 namespace {
 
+// -1 if it is not a whole number.
+Index whole_of(std::string_view digits, int base) {
+  Index value = -1;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, base);
+  return error == std::errc() && end == digits.data() + digits.size() ? value : -1;
+}
+
 // WIDTHxHEIGHT, or one number for both.
 std::pair<Index, Index> parse_size(std::string_view text) {
   constexpr Index most = 16384;
   const auto side = [&](std::string_view digits) {
-    Index value = 0;
-    const char* end = digits.data() + digits.size();
-    if (std::from_chars(digits.data(), end, value).ptr != end || value < 1 || value > most)
+    const Index value = whole_of(digits, 10);
+    if (value < 1 || value > most)
       throw UsageError(
           fmt::format("--size is '{}'; give SIDE or WIDTHxHEIGHT, each from 1 to {}", text, most));
     return value;
@@ -31,9 +37,8 @@ std::pair<Index, Index> parse_size(std::string_view text) {
 std::array<double, 3> parse_colour(std::string_view text) {
   std::string_view digits = text == "black" ? "000000" : text == "white" ? "ffffff" : text;
   if (digits.starts_with('#')) digits.remove_prefix(1);
-  unsigned bits = 0;
-  if (digits.size() != 6 ||
-      std::from_chars(digits.data(), digits.data() + 6, bits, 16).ptr != digits.data() + 6)
+  const auto bits = static_cast<int>(digits.size() == 6 ? whole_of(digits, 16) : -1);
+  if (bits < 0)
     throw UsageError(
         fmt::format("--background is '{}'; give black, white, none, or hex digits as in 102030", text));
   return {(bits >> 16) / 255.0, (bits >> 8 & 255) / 255.0, (bits & 255) / 255.0};

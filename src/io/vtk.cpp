@@ -1,5 +1,6 @@
 // Legacy VTK: an UNSTRUCTURED_GRID, with cells as counted lists or, from version 5, as offsets into one.
 #include <fmt/core.h>
+#include <utf8.h>
 
 #include <algorithm>
 #include <charconv>
@@ -66,7 +67,7 @@ std::string unescaped(std::string_view name) {
     text += is_escape ? static_cast<char>(code) : *at;
     at += is_escape ? 2 : 0;
   }
-  return text;
+  return utf8::replace_invalid(text);
 }
 
 class Parser {
@@ -120,7 +121,7 @@ class Parser {
   }
 
   Index whole(double number, const char* what, Index most) const {
-    if (!(number >= 0 && number <= static_cast<double>(most)) || number != std::floor(number))
+    if (number < 0 || number > static_cast<double>(most) || number != std::floor(number))
       at_.fail(fmt::format("{} is {}, and must be a whole number from 0 to {}", what, number, most));
     return static_cast<Index>(number);
   }

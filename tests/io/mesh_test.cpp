@@ -32,6 +32,7 @@ class Meshes : public Scratch {
 
   static std::vector<std::string> names_of(const MeshFile& found) {
     std::vector<std::string> names;
+    names.reserve(found.fields.size());
     for (const MeshField& field : found.fields)
       names.push_back(field.name + (field.on == FieldOn::cells ? "/cells" : ""));
     return names;

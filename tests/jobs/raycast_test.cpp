@@ -296,6 +296,17 @@ TEST(Raycast, TellsOfEachFaultOfADevice) {
   }
 }
 
+TEST(Raycast, FinishesOnTheCpuAfterAFault) {
+  const MeshAndField given = tunnelled_block(6);
+  const auto expected = x_ray(on_cpu(), RaycastScene(on_cpu(), given.mesh), {128, 128});
+  expect_recovery_from_each_fault({.threads = 1}, [&](const Context& context) {
+    std::vector<float> pixels(expected.size());
+    Report report = RaycastScene(context, given.mesh).integrate(context, {pixels.data(), 128, 128}).report;
+    EXPECT_EQ(pixels, expected);
+    return report;
+  });
+}
+
 TEST(Raycast, RefusesAMeshThatMakesNoSense) {
   const auto why = [](const TetMesh& mesh, const std::vector<double>& values = {},
                       FieldOn on = FieldOn::points) {

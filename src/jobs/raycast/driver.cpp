@@ -184,7 +184,7 @@ class Drawing {
   const bool is_hybrid_;
   const Location home_;  // of what the steps write
   Frame here_, there_;
-  const Manner manner_;
+  const Manner manner_;  // only a rough cost is known of a tile, which matters between unlike devices
   const Tone* tones_there_ = nullptr;
   std::vector<double> costs_;  // of the tiles before each, if the CPU has the lists
 };

@@ -21,8 +21,9 @@ struct Tone {
 /// The field is scaled so that the function runs from 0 to this.
 inline constexpr int last_tone = 1024;
 
+/// An idle lane's value may be a NaN.
 YOKE_HD int tone_of(float value) {
-  return static_cast<int>(yoke::clamp(value + 0.5F, 0.0F, float{last_tone}));
+  return static_cast<int>(yoke::min(where(value > 0, value + 0.5F, 0.0F), float{last_tone}));
 }
 
 /// A value, and the function's integral up to it.

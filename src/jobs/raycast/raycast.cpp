@@ -98,6 +98,7 @@ class RaycastScene::State {
       result = draw(steps, own.mesh, there, shot, image, is_brief(on, costs));
       return result.report;
     });
+    result.entry_report.reason = result.walk_report.reason = result.report.reason;
     return result;
   }
 
@@ -107,7 +108,8 @@ class RaycastScene::State {
   Costs costs_of(const Shot& shot, const RawImage& image) const {
     const auto pixels = static_cast<double>(image.pixels());
     const double in_sphere = std::numbers::pi / (shot.pixel_side() * shot.pixel_side());
-    const double crossings = own.shadows / std::numbers::pi * std::min(pixels, in_sphere);
+    constexpr double ray_crossings = 6;  // what starting and ending a ray is worth
+    const double crossings = (own.shadows / std::numbers::pi + ray_crossings) * std::min(pixels, in_sphere);
     const double others = 2 * pixels + static_cast<double>(own.mesh.point_count + 16 * own.mesh.face_count);
     const double work = (shot.tones.empty() ? 0.6 : 1) * crossings + others;
     // Frames of one size may differ a hundredfold in work, so the name tells a little of that.

@@ -11,6 +11,7 @@ namespace {
 constexpr Index most_side = 65536;
 constexpr double grid_radius = 8e6;       // of the projected sphere: just inside the grid's limit
 constexpr double most_extinction = 1e12;  // across the sphere, which leaves a float room for its integrals
+constexpr double least_volume = 1e-9;     // so that rounding errors do not show in a flat mesh
 
 // The extinction is for each cube root of the mesh's volume.
 constexpr TransferPoint default_transfer[]{{0, 0.22, 0.25, 0.90, 0.7},
@@ -20,7 +21,7 @@ constexpr TransferPoint default_transfer[]{{0, 0.22, 0.25, 0.90, 0.7},
                                            {1, 1.00, 0.25, 0.10, 10}};
 
 void check_within(const char* name, double value, double least, double most) {
-  if (!(value >= least && value <= most))
+  if (std::isnan(value) || value < least || value > most)
     throw Error(fmt::format("raycast: {} is {}, and must be from {:g} to {:g}", name, value, least, most));
 }
 
@@ -127,9 +128,10 @@ Shot picture_shot(const PreparedMesh& mesh, const RenderOptions& options, Index 
   const double margin = high - low > 1e-300 ? 0 : std::max(std::abs(low) * 0x1p-20, 1e-300);
   shot.lens.value_origin = low - margin;
   shot.lens.value_scale = last_tone / (high - low + 2 * margin);
-  shot.tones = options.transfer.empty()
-                   ? tones_of(default_transfer, options.opacity / std::cbrt(std::max(mesh.volume, 1e-30)))
-                   : tones_of(options.transfer, options.opacity * mesh.radius);
+  shot.tones =
+      options.transfer.empty()
+          ? tones_of(default_transfer, options.opacity / std::cbrt(std::max(mesh.volume, least_volume)))
+          : tones_of(options.transfer, options.opacity * mesh.radius);
   return shot;
 }
 
