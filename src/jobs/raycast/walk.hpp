@@ -20,11 +20,11 @@ struct Film {
 
   YOKE_HD int pixel_bytes() const { return has_floats ? 4 * channels : channels; }
 
-  /// Null beyond the image's edge.
+  /// Null beyond the image's edge, unless whole tiles are kept.
   YOKE_HD char* pixel(const Lens& lens, const Tile& tile, int number) const {
+    if (first_tile >= 0) return pixels + ((tile.index - first_tile) * tile_rays + number) * pixel_bytes();
     const int x = tile.left + number % tile_side, y = tile.top + number / tile_side;
     if (x >= lens.columns.pixels || y >= lens.rows.pixels) return nullptr;
-    if (first_tile >= 0) return pixels + ((tile.index - first_tile) * tile_rays + number) * pixel_bytes();
     return pixels + y * row_bytes + Index{x} * pixel_bytes();
   }
 };
