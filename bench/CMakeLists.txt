@@ -5,8 +5,9 @@ set(recurrences workloads/affine.cpp workloads/affine_parts.cpp workloads/apsp.c
   workloads/checkerboard.cpp workloads/levenshtein.cpp workloads/orbits.cpp workloads/tree_scan.cpp)
 yoke_recurrence_sources(${recurrences})
 add_library(yoke_workloads STATIC ${recurrences}
-  workloads/contest.cpp workloads/dithering.cpp workloads/dtw.cpp workloads/filters.cpp workloads/generators.cpp
-  workloads/histogram.cpp workloads/links.cpp workloads/products.cpp workloads/scan.cpp workloads/sort.cpp workloads/strings.cpp)
+  workloads/bundle.cpp workloads/contest.cpp workloads/dithering.cpp workloads/dtw.cpp workloads/filters.cpp
+  workloads/generators.cpp workloads/histogram.cpp workloads/links.cpp workloads/photons.cpp
+  workloads/products.cpp workloads/raycast.cpp workloads/scan.cpp workloads/sort.cpp workloads/strings.cpp)
 target_include_directories(yoke_workloads PUBLIC . PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke_workloads PUBLIC yoke::yoke PRIVATE yoke_warnings)
 
@@ -19,17 +20,21 @@ function(add_peer name header)
     target_link_libraries(bench_${name} PRIVATE yoke_workloads yoke_warnings fmt::fmt ${ARGN})
   endif()
 endfunction()
+add_peer(ceres ceres/ceres.h yoke::io ceres glog)
 add_peer(edlib edlib.h edlib)
 add_peer(eigen Eigen/SparseCore gomp)
 add_peer(graphblas GraphBLAS.h graphblas)
 add_peer(parasail parasail.h parasail)
 add_peer(seqan seqan/align.h)
 add_peer(wfa2 bindings/cpp/WFAligner.hpp wfa2cpp wfa2 m)
+if(TARGET bench_ceres)
+  target_include_directories(bench_ceres SYSTEM PRIVATE ${YOKE_eigen_INCLUDE_DIR})
+endif()
 set_source_files_properties(seqan.cpp PROPERTIES COMPILE_OPTIONS -march=native) # it picks its vectors when compiled
 set_source_files_properties(eigen.cpp PROPERTIES COMPILE_OPTIONS # g++ 12 warns of its own AVX-512 header
   "-march=native;-fopenmp;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 
-foreach(name array_ceilings plain_walk read_sparse)
+foreach(name array_ceilings plain_photons plain_walk read_sparse)
   add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(bench_${name} PRIVATE yoke_workloads yoke::io yoke_warnings fmt::fmt)

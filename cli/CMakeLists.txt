@@ -3,10 +3,11 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(yoke
-  align.cpp apsp.cpp bench.cpp bench_table.cpp bilateral.cpp command.cpp common_options.cpp components.cpp
-  convolve.cpp devices.cpp distance.cpp dither.cpp dither_batch.cpp dither_task.cpp dtw.cpp histogram.cpp
-  interrupt.cpp main.cpp number_list.cpp output.cpp pairwise.cpp path.cpp progress_bar.cpp rank.cpp sam.cpp
-  scan.cpp sort.cpp sparse_files.cpp spgemm.cpp spmv.cpp strings.cpp tune.cpp)
+  align.cpp apsp.cpp bench.cpp bench_table.cpp bilateral.cpp bundle.cpp command.cpp common_options.cpp
+  components.cpp convolve.cpp devices.cpp distance.cpp dither.cpp dither_batch.cpp dither_task.cpp dtw.cpp
+  histogram.cpp interrupt.cpp main.cpp number_list.cpp output.cpp pairwise.cpp path.cpp photon_files.cpp
+  photons.cpp progress_bar.cpp rank.cpp raycast.cpp sam.cpp scan.cpp sort.cpp sparse_files.cpp spgemm.cpp
+  spmv.cpp strings.cpp tune.cpp)
 set_target_properties(yoke PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(yoke PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(yoke PRIVATE

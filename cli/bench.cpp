@@ -9,7 +9,10 @@
 #include "bench_table.hpp"
 #include "command.hpp"
 #include "workloads/arrays.hpp"
+#include "workloads/bundle.hpp"
 #include "workloads/contest.hpp"
+#include "workloads/photons.hpp"
+#include "workloads/raycast.hpp"
 #include "workloads/sparse.hpp"
 
 namespace yoke::cli {
@@ -84,7 +87,11 @@ constexpr std::array jobs{Job{"levenshtein", bench::levenshtein, 16384},
                           Job{"apsp", bench::integer_apsp, 1024, Kind::shared, 8},
                           Job{"apsp-floats", bench::float_apsp, 1024, Kind::shared, 8},
                           Job{"apsp-doubles", bench::double_apsp, 1024, Kind::shared, 8},
-                          Job{"apsp-loop", bench::looped_apsp, 1024, Kind::baseline, 8}};
+                          Job{"apsp-loop", bench::looped_apsp, 1024, Kind::baseline, 8},
+                          Job{"photons", bench::skin_photons, 2048, Kind::shared},
+                          Job{"raycast", bench::raycast_picture, 1024, Kind::shared},
+                          Job{"raycast-integral", bench::raycast_integral, 1024, Kind::shared},
+                          Job{"bundle", bench::bundle_adjustment, 200, Kind::shared, 500}};
 
 constexpr Index most_side = Index{1} << 23;  // 32-bit cells hold every workload's values up to here
 constexpr Index default_batch_cells = Index{1} << 28;

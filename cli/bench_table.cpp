@@ -27,7 +27,11 @@ void BenchTable::add(const BenchLine& line) {
     constexpr auto layout = "{:<16} {:>17}  {:<8} {:<6} {:>10} {:>8}  {}\n";
     if (!std::exchange(has_header_, true))
       print(fmt::format(layout, "job", "size", "schedule", "device", "ms", "GCUPS", "range"));
-    std::string rest = fmt::format("{:.2f} to {:.2f}", cells / timing.most(), cells / timing.least());
+    const auto rate = [cells](double seconds) {
+      const double gcups = cells / seconds;
+      return gcups < 0.1 ? fmt::format("{:.2g}", gcups) : fmt::format("{:.2f}", gcups);
+    };
+    std::string rest = rate(timing.most()) + " to " + rate(timing.least());
     for (const auto& [name, value] : line.more) {
       if (name.starts_with("first_")) continue;
       const auto* word = std::get_if<std::string_view>(&value);
@@ -35,8 +39,8 @@ void BenchTable::add(const BenchLine& line) {
                               : fmt::format(", {} {:.2f}", name, std::get<double>(value));
     }
     print(fmt::format(layout, line.job, fmt::format("{} x {}", line.rows, line.columns), line.schedule,
-                      line.device, fmt::format("{:.3f}", timing.median() * 1e3),
-                      fmt::format("{:.2f}", cells / timing.median()), rest));
+                      line.device, fmt::format("{:.3f}", timing.median() * 1e3), rate(timing.median()),
+                      rest));
   }
   flush();
 }

@@ -115,6 +115,17 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/arrays/choice.cpp
   jobs/arrays/operands.cpp
   jobs/arrays/steps.cpp
+  jobs/bundle/arrangement.cpp
+  jobs/bundle/bundle.cpp
+  jobs/bundle/cameras.cpp
+  jobs/bundle/checks.cpp
+  jobs/bundle/cholesky.cpp
+  jobs/bundle/cpu.cpp
+  jobs/bundle/lanes.cpp
+  jobs/bundle/random_problem.cpp
+  jobs/bundle/reduced.cpp
+  jobs/bundle/sides.cpp
+  jobs/bundle/stepper.cpp
   jobs/components/components.cpp
   jobs/components/cpu.cpp
   jobs/components/gpu_forest.cpp
@@ -135,9 +146,20 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/pairs/lists.cpp
   jobs/pairs/passes.cpp
   jobs/pairs/slabs.cpp
+  jobs/photons/cpu.cpp
+  jobs/photons/model.cpp
+  jobs/photons/photons.cpp
+  jobs/photons/tallies.cpp
   jobs/rank/cpu.cpp
   jobs/rank/rank.cpp
   jobs/rank/together.cpp
+  jobs/raycast/cpu.cpp
+  jobs/raycast/cpu_walk.cpp
+  jobs/raycast/driver.cpp
+  jobs/raycast/prepare.cpp
+  jobs/raycast/raycast.cpp
+  jobs/raycast/shot.cpp
+  jobs/raycast/topology.cpp
   jobs/scan/cpu.cpp
   jobs/scan/one_pass.cpp
   jobs/scan/scan.cpp
@@ -154,14 +176,17 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/spmv/spmv.cpp)
 if(YOKE_HAS_CUDA)
   target_sources(yoke_jobs PRIVATE
-    jobs/apsp/cuda.cu jobs/components/cuda.cu jobs/filters/bilateral.cu jobs/filters/convolve.cu
-    jobs/histogram/cuda.cu jobs/rank/cuda.cu jobs/scan/cuda.cu jobs/sort/partition.cu jobs/sort/cuda.cu
-    jobs/spgemm/cuda.cu jobs/spgemm/weights.cu jobs/spmv/cuda.cu)
+    jobs/apsp/cuda.cu jobs/bundle/cuda.cu jobs/components/cuda.cu jobs/filters/bilateral.cu jobs/filters/convolve.cu
+    jobs/histogram/cuda.cu jobs/photons/cuda.cu jobs/rank/cuda.cu jobs/raycast/cuda.cu jobs/scan/cuda.cu
+    jobs/sort/partition.cu jobs/sort/cuda.cu jobs/spgemm/cuda.cu jobs/spgemm/weights.cu jobs/spmv/cuda.cu)
 else()
-  target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp jobs/sparse/no_cuda.cpp)
+  target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp jobs/bundle/no_cuda.cpp jobs/photons/no_cuda.cpp
+    jobs/raycast/no_cuda.cpp jobs/sparse/no_cuda.cpp)
 endif()
 # Its rules take vectors by value, and are always inlined.
 set_source_files_properties(jobs/scan/cpu.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+# Square roots vectorise only if they need not set errno.
+set_source_files_properties(jobs/bundle/lanes.cpp jobs/photons/cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 add_library(yoke::yoke ALIAS yoke_jobs)
 target_include_directories(yoke_jobs PRIVATE .)
 target_link_libraries(yoke_jobs PUBLIC yoke_engine PRIVATE yoke_warnings fmt::fmt hwy::hwy_contrib)

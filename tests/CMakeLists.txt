@@ -43,15 +43,19 @@ else()
 endif()
 set(others
   cli/arrays_test.cpp
+  cli/bundle_test.cpp
   cli/cli_test.cpp
   cli/dither_test.cpp
   cli/dtw_test.cpp
   cli/filters_test.cpp
+  cli/photons_test.cpp
+  cli/raycast_test.cpp
   cli/runtime_options_test.cpp
   cli/sequences_test.cpp
   cli/sparse_test.cpp
   jobs/align_test.cpp
   jobs/apsp_test.cpp
+  jobs/bundle_test.cpp
   jobs/diffusion_test.cpp
   jobs/distance_test.cpp
   jobs/dither_properties_test.cpp
@@ -61,6 +65,8 @@ set(others
   jobs/histogram_test.cpp
   jobs/links_test.cpp
   jobs/path_test.cpp
+  jobs/photons_test.cpp
+  jobs/raycast_test.cpp
   jobs/scan_test.cpp
   jobs/sort_test.cpp
   jobs/spgemm_test.cpp

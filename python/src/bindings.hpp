@@ -14,6 +14,9 @@ void bind_images(nb::module_& module);
 void bind_arrays(nb::module_& module);
 void bind_filters(nb::module_& module);
 void bind_sparse(nb::module_& module);
+void bind_photons(nb::module_& module);
+void bind_raycast(nb::module_& module);
+void bind_bundle(nb::module_& module);
 void bind_rules(nb::module_& module);
 
 /// Defines a function, any of whose arguments may be None.

@@ -33,6 +33,6 @@ NB_MODULE(_core, module) {  // NOLINT(performance-unnecessary-value-param): the 
   module.attr("version") = YOKE_VERSION;
   module.attr("cuda_major") = YOKE_CUDA_MAJOR;
   for (const auto bind : {bind_context, bind_report, bind_strings, bind_series, bind_images, bind_arrays,
-                          bind_filters, bind_sparse, bind_rules})
+                          bind_filters, bind_sparse, bind_photons, bind_raycast, bind_bundle, bind_rules})
     bind(module);
 }

@@ -1,8 +1,8 @@
 """yoke makes a CPU and a GPU pull together.
 
-It has ready jobs on strings, series, arrays, images, sparse matrices and graphs, and runs a recurrence of
-your own, written in Python, as fast as one in C++. They take lists, NumPy arrays, PyTorch or CuPy tensors,
-SciPy's sparse matrices, and `device=`.
+It has ready jobs on strings, series, arrays, images, sparse matrices, graphs, meshes, tissue and cameras, and
+runs a recurrence of your own, written in Python, as fast as one in C++. They take lists, NumPy arrays,
+PyTorch or CuPy tensors, SciPy's sparse matrices, and `device=`.
 
 >>> distance("kitten", "sitting").distance
 3
@@ -57,11 +57,14 @@ __version__ = _core.version
 
 # `min` and `max` are left out, so that `from yoke import *` does not hide Python's.
 __all__ = [
+    "AbsorbedLight",
+    "Adjustment",
     "AlignMode",
     "Alignment",
     "AlignmentCost",
     "Alignments",
     "Best",
+    "BundleProblem",
     "CheapestPath",
     "CompileError",
     "Components",
@@ -78,15 +81,22 @@ __all__ = [
     "Dtw",
     "DtwDistances",
     "Error",
+    "EscapedLight",
     "Histogram",
     "InputError",
     "KernelName",
     "LevelCounts",
+    "LineIntegrals",
     "Metric",
     "Neighbours",
+    "OrbitCamera",
+    "PhotonGrid",
+    "PhotonTallies",
     "Product",
     "Ranks",
+    "RaycastScene",
     "Recurrence",
+    "Rendered",
     "Report",
     "RuleError",
     "ScanOp",
@@ -101,6 +111,7 @@ __all__ = [
     "SpmvPlan",
     "SubstitutionMatrix",
     "TablePath",
+    "TissueLayer",
     "Value",
     "align",
     "alignment_cost",
@@ -108,6 +119,7 @@ __all__ = [
     "apsp",
     "argsort",
     "bilateral",
+    "bundle",
     "cheapest_path",
     "components",
     "convolve",
@@ -124,7 +136,9 @@ __all__ = [
     "histogram",
     "log",
     "logaddexp",
+    "random_bundle_problem",
     "rank",
+    "raycast",
     "recurrence",
     "scan",
     "soft_dtw",
@@ -132,6 +146,7 @@ __all__ = [
     "spgemm",
     "spmv",
     "sqrt",
+    "transport_photons",
     "where",
 ]
 
@@ -141,10 +156,20 @@ for _public in map(globals().get, __all__):
         _public.__module__ = __name__
 
 if TYPE_CHECKING:
+    from yoke._bundle import Adjustment, BundleProblem, bundle, random_bundle_problem
     from yoke._filters import KernelName, bilateral, convolve, count_levels
     from yoke._graphs import apsp, components, rank
     from yoke._images import DitherKernel, cheapest_path, dither
     from yoke._numbers import ScanOp, argsort, histogram, scan, sort
+    from yoke._photons import (
+        AbsorbedLight,
+        EscapedLight,
+        PhotonGrid,
+        PhotonTallies,
+        TissueLayer,
+        transport_photons,
+    )
+    from yoke._raycast import LineIntegrals, OrbitCamera, RaycastScene, Rendered, raycast
     from yoke._rules.functions import exp, fma, log, logaddexp, sqrt, where
     from yoke._rules.functions import max as max
     from yoke._rules.functions import min as min
@@ -157,10 +182,20 @@ if TYPE_CHECKING:
 else:
     # These import NumPy, which takes longer than all the rest.
     _ON_DEMAND = {
+        "_bundle": ("Adjustment", "BundleProblem", "bundle", "random_bundle_problem"),
         "_filters": ("KernelName", "bilateral", "convolve", "count_levels"),
         "_graphs": ("apsp", "components", "rank"),
         "_images": ("DitherKernel", "cheapest_path", "dither"),
         "_numbers": ("ScanOp", "argsort", "histogram", "scan", "sort"),
+        "_photons": (
+            "AbsorbedLight",
+            "EscapedLight",
+            "PhotonGrid",
+            "PhotonTallies",
+            "TissueLayer",
+            "transport_photons",
+        ),
+        "_raycast": ("LineIntegrals", "OrbitCamera", "RaycastScene", "Rendered", "raycast"),
         "_rules.functions": ("exp", "fma", "log", "logaddexp", "max", "min", "sqrt", "where"),
         "_rules.recurrence": ("Recurrence", "recurrence"),
         "_rules.tracing": ("Neighbours",),

@@ -99,6 +99,14 @@ def numbers(name: str, value: Any) -> Array:
     return array
 
 
+def table(name: str, value: Any, columns: int) -> Array:
+    """`numbers`, in rows of so many."""
+    array = numbers(name, value)
+    if array.ndim != 2 or array.shape[1] != columns:
+        raise InputError(f"{name} has the shape {tuple(array.shape)}, and not (count, {columns})")
+    return array
+
+
 def real(name: str, value: Any) -> float:
     """An option that is one number, perhaps in an array."""
     if isinstance(value, Real | Decimal) or getattr(value, "ndim", None) == 0:

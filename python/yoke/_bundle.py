@@ -44,10 +44,7 @@ class Adjustment(_Result):
 
 
 def _rows(name: str, value: Array, width: int) -> Array:
-    array = _arrays.numbers(name, value)
-    if array.ndim != 2 or array.shape[1] != width:
-        raise InputError(f"{name} has the shape {tuple(array.shape)}, and not rows of {width} numbers")
-    return _arrays.packed(array, np.float64).reshape(-1)
+    return _arrays.packed(_arrays.table(name, value, width), np.float64).reshape(-1)
 
 
 def _indices(name: str, value: Array) -> Array:
@@ -122,5 +119,7 @@ def random_bundle_problem(
     errors = _arrays.real("noise", noise), _arrays.real("outliers", outliers)
     flat = BundleProblem(*_core.random_bundle_problem(cameras, points, observations, *errors, seed))
     return flat._replace(
-        cameras=flat.cameras.reshape(-1, 9), points=flat.points.reshape(-1, 3), pixels=flat.pixels.reshape(-1, 2)
+        cameras=flat.cameras.reshape(-1, 9),
+        points=flat.points.reshape(-1, 3),
+        pixels=flat.pixels.reshape(-1, 2),
     )

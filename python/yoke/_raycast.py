@@ -70,13 +70,6 @@ class LineIntegrals(_Result):
     report: Report
 
 
-def _table(name: str, value: Any, columns: int) -> Array:
-    array = _arrays.numbers(name, value)
-    if array.ndim != 2 or array.shape[1] != columns:
-        raise InputError(f"{name} has the shape {tuple(array.shape)}, and not (count, {columns})")
-    return array
-
-
 def _reals(name: str, value: Any, count: int) -> list[float]:
     array = _arrays.to_host(_arrays.numbers(name, value))
     if array.shape != (count,):
@@ -136,7 +129,7 @@ class RaycastScene:
         device: Device | None = None,
         context: Context | None = None,
     ) -> None:
-        places, corners = _table("points", points, 3), _table("cells", cells, 4)
+        places, corners = _arrays.table("points", points, 3), _arrays.table("cells", cells, 4)
         if _arrays.dtype_of(corners).kind not in "iu":
             raise TypeError(f"cells must be integers, not {_arrays.dtype_of(corners)}")
         if not _arrays.is_within(corners, 0, len(places) - 1):
@@ -200,7 +193,7 @@ class RaycastScene:
             raise InputError(f"dtype must be uint8 or float32, not {np.dtype(dtype)}")
         options = (
             _camera(camera),
-            [] if transfer is None else _table("transfer", transfer, 5).tolist(),
+            [] if transfer is None else _arrays.table("transfer", transfer, 5).tolist(),
             None if range is None else _reals("range", range, 2),
             _arrays.real("opacity", opacity),
             [0, 0, 0] if background is None else _reals("background", background, 3),

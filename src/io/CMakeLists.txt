@@ -8,6 +8,7 @@ find_path(YOKE_EXIF_INCLUDE_DIR libexif/exif-data.h REQUIRED)
 find_library(YOKE_EXIF_LIBRARY exif REQUIRED)
 
 add_library(yoke_io STATIC
+  bal.cpp
   cells.cpp
   counted.cpp
   decoded_image.cpp
@@ -26,6 +27,9 @@ add_library(yoke_io STATIC
   jpeg.cpp
   matrix_market.cpp
   matrix_market_writing.cpp
+  mci.cpp
+  mco.cpp
+  mesh.cpp
   npy.cpp
   npy_writer.cpp
   number_writing.cpp
@@ -34,6 +38,7 @@ add_library(yoke_io STATIC
   orientation.cpp
   output_file.cpp
   palette.cpp
+  ply.cpp
   png.cpp
   pnm.cpp
   sample_writing.cpp
@@ -42,11 +47,14 @@ add_library(yoke_io STATIC
   series_table.cpp
   sparse.cpp
   substitution.cpp
+  tetgen.cpp
   text.cpp
   text_table.cpp
   triplets.cpp
   ucr.cpp
-  vertex_numbers.cpp)
+  vertex_numbers.cpp
+  vtk.cpp
+  vtk_cursor.cpp)
 add_library(yoke::io ALIAS yoke_io)
 set_target_properties(yoke_io PROPERTIES EXPORT_NAME io POSITION_INDEPENDENT_CODE ON)
 target_include_directories(yoke_io PRIVATE ..)

@@ -3,12 +3,15 @@ find_package(ZLIB REQUIRED)
 find_package(JPEG REQUIRED)
 
 add_library(yoke_io_tests OBJECT
+  bal_test.cpp
   image_reading_test.cpp
   image_writing_test.cpp
   input_test.cpp
+  mesh_test.cpp
   npy_test.cpp
   output_file_test.cpp
   palette_test.cpp
+  photons_test.cpp
   samples_test.cpp
   sequences_test.cpp
   series_test.cpp

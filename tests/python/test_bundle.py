@@ -49,7 +49,7 @@ def test_results_are_of_the_inputs_library(library, problem):
 @pytest.mark.parametrize(
     ("change", "error", "message"),
     [
-        ({"cameras": np.zeros((8, 8))}, yoke.InputError, "not rows of 9"),
+        ({"cameras": np.zeros((8, 8))}, yoke.InputError, r"not \(count, 9\)"),
         ({"camera_indices": np.zeros(240)}, TypeError, "must be integers"),
         ({"point_indices": np.full(240, 2**32)}, yoke.InputError, "must lie from 0"),
         ({"point_indices": np.full(240, 40)}, yoke.InputError, "names point 40"),

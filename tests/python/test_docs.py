@@ -34,7 +34,15 @@ def gallery():
 
 
 @pytest.mark.parametrize(
-    "name", ["README.md", "docs/python.md", "docs/python-recurrences.md", "docs/python-gallery.md"]
+    "name",
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/python-recurrences.md",
+        "docs/python-gallery.md",
+        "docs/bundle.md",
+        "docs/photons.md",
+    ],
 )
 def test_a_page(name):
     if name == "docs/python.md":
@@ -45,7 +53,19 @@ def test_a_page(name):
 
 @pytest.mark.parametrize(
     "name",
-    ["", "._strings", "._series", "._images", "._soft_dtw", "._sparse", "._graphs", "._rules.recurrence"],
+    [
+        "",
+        "._strings",
+        "._series",
+        "._images",
+        "._soft_dtw",
+        "._sparse",
+        "._graphs",
+        "._bundle",
+        "._photons",
+        "._raycast",
+        "._rules.recurrence",
+    ],
 )
 def test_docstrings(name):
     if name in ("._sparse", "._graphs"):

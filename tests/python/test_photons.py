@@ -1,14 +1,11 @@
 """Photon transport. Its physics is tested in C++."""
 
-import doctest
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import yoke
-from yoke import _photons
 
 LAYERS = [(1.5, 0, 0, 0, 0.1), yoke.TissueLayer(1.4, 5, 60, 0.8, 0.05)]
 GRID = yoke.PhotonGrid(depth_step=0.04, radius_step=0.05, depths=4, radii=3, angles=2)
@@ -58,10 +55,3 @@ def test_endless_photons_are_unfinished():
 def test_mistakes(layers, options, error, words):
     with pytest.raises(error, match=words):
         yoke.transport_photons(layers, **options)
-
-
-def test_the_examples():
-    page = Path(__file__).parents[2] / "docs/photons.md"
-    for outcome in (doctest.testmod(_photons), doctest.testfile(str(page), module_relative=False)):
-        assert outcome.attempted > 0
-        assert outcome.failed == 0
