@@ -34,7 +34,7 @@ set_source_files_properties(seqan.cpp PROPERTIES COMPILE_OPTIONS -march=native) 
 set_source_files_properties(eigen.cpp PROPERTIES COMPILE_OPTIONS # g++ 12 warns of its own AVX-512 header
   "-march=native;-fopenmp;$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>")
 
-foreach(name array_ceilings plain_photons plain_walk read_sparse)
+foreach(name array_ceilings plain_photons plain_walk raycast_turn read_sparse)
   add_executable(bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
   target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(bench_${name} PRIVATE yoke_workloads yoke::io yoke_warnings fmt::fmt)

@@ -60,7 +60,7 @@ class Bundle final : public Command {
     arguments.real("--tolerance", tolerance_,
                    "Stop when a step changes the cost by this part; 1e-6 by default");
     arguments.optional("--random", random_, "Instead of FILE, make up CAMERASxPOINTSxOBSERVATIONS");
-    arguments.count("--seed", seed_, "For --random; 1 by default", 0, std::numeric_limits<Index>::max());
+    arguments.count("--seed", seed_, "For --random; 0 by default", 0, std::numeric_limits<Index>::max());
     arguments.real("--noise", noise_, "For --random: of each pixel coordinate; 0.5 by default");
     arguments.real("--outliers", outliers_, "For --random: the part of the observations that are far off");
   }
@@ -115,7 +115,7 @@ class Bundle final : public Command {
 
   BundleProblem made_up() const {
     RandomBundleOptions options = parse_sizes(*random_);
-    options.seed = static_cast<std::uint64_t>(seed_.value_or(1));
+    options.seed = static_cast<std::uint64_t>(seed_.value_or(0));
     options.noise = noise_.value_or(options.noise);
     options.outliers = outliers_.value_or(options.outliers);
     return random_bundle_problem(options);

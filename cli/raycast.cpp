@@ -230,7 +230,7 @@ class Raycast final : public Command {
   }
 
   void summarise(const Session& session, const RaycastScene& scene, const RaycastIntegral& result) const {
-    JsonFields fields{{"cells", scene.cells()}, {"volume", scene.volume()}};
+    JsonFields fields{{"cells", scene.cell_count()}, {"volume", scene.volume()}};
     if (field_) fields.emplace_back("field", *field_);
     fields.insert(fields.end(), {{"least", scene.range()[0]}, {"greatest", scene.range()[1]}});
     if (is_integral())
@@ -245,7 +245,7 @@ class Raycast final : public Command {
   int frames_ = 1;
   bool skips_surfaces_ = false;
   Index width_ = 0, height_ = 0;
-  RenderOptions options_;
+  RaycastOptions options_;
 };
 
 }  // namespace

@@ -62,7 +62,7 @@ RandomBundleOptions bundle_sizes(Index cameras, Index observations_each) {
   cameras = std::max<Index>(cameras, 2);
   const Index track = std::min<Index>(cameras, 5),
               points = std::max<Index>(cameras * observations_each / track, 1);
-  return {.cameras = cameras, .points = points, .observations = points * track};
+  return {.cameras = cameras, .points = points, .observations = points * track, .seed = 1};
 }
 
 std::unique_ptr<Workload> bundle_adjustment(const Setup& setup) {

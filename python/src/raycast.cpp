@@ -21,7 +21,7 @@ OrbitCamera camera_of(Any given) {
 }
 
 double cells_for(const RaycastScene& scene, const Array& image) {
-  return ray_cells * cells_of(image.rows, image.columns) + 4 * static_cast<double>(scene.cells());
+  return ray_cells * cells_of(image.rows, image.columns) + 4 * static_cast<double>(scene.cell_count());
 }
 
 // The scene, and then what it tells of the mesh.
@@ -34,7 +34,7 @@ nb::tuple make_scene(Any context, Any device, Any points, Any cells, Any values,
   std::optional<RaycastScene> scene;
   call.run(cell_cells * static_cast<double>(mesh.cell_count() + mesh.point_count()),
            [&](const Context& on) { scene.emplace(on, mesh, field, where); });
-  return nb::make_tuple(*scene, scene->cells(), scene->volume(), scene->centre(), scene->radius(),
+  return nb::make_tuple(*scene, scene->cell_count(), scene->volume(), scene->centre(), scene->radius(),
                         scene->range());
 }
 
@@ -42,11 +42,11 @@ nb::tuple render(Any context, Any device, Any held, Any output, Any camera, Any 
                  Any opacity, Any background) {
   Call call(context, device);
   const auto& scene = nb::cast<const RaycastScene&>(held);
-  RenderOptions options{camera_of(camera),
-                        {},
-                        nb::cast<std::optional<std::array<double, 2>>>(range),
-                        nb::cast<double>(opacity),
-                        nb::cast<std::array<double, 3>>(background)};
+  RaycastOptions options{camera_of(camera),
+                         {},
+                         nb::cast<std::optional<std::array<double, 2>>>(range),
+                         nb::cast<double>(opacity),
+                         nb::cast<std::array<double, 3>>(background)};
   for (const auto& [value, red, green, blue, extinction] :
        nb::cast<std::vector<std::array<double, 5>>>(transfer))
     options.transfer.push_back({value, red, green, blue, extinction});

@@ -58,12 +58,12 @@ __version__ = _core.version
 # `min` and `max` are left out, so that `from yoke import *` does not hide Python's.
 __all__ = [
     "AbsorbedLight",
-    "Adjustment",
     "AlignMode",
     "Alignment",
     "AlignmentCost",
     "Alignments",
     "Best",
+    "BundleAdjustment",
     "BundleProblem",
     "CheapestPath",
     "CompileError",
@@ -156,7 +156,7 @@ for _public in map(globals().get, __all__):
         _public.__module__ = __name__
 
 if TYPE_CHECKING:
-    from yoke._bundle import Adjustment, BundleProblem, bundle, random_bundle_problem
+    from yoke._bundle import BundleAdjustment, BundleProblem, bundle, random_bundle_problem
     from yoke._filters import KernelName, bilateral, convolve, count_levels
     from yoke._graphs import apsp, components, rank
     from yoke._images import DitherKernel, cheapest_path, dither
@@ -182,7 +182,7 @@ if TYPE_CHECKING:
 else:
     # These import NumPy, which takes longer than all the rest.
     _ON_DEMAND = {
-        "_bundle": ("Adjustment", "BundleProblem", "bundle", "random_bundle_problem"),
+        "_bundle": ("BundleAdjustment", "BundleProblem", "bundle", "random_bundle_problem"),
         "_filters": ("KernelName", "bilateral", "convolve", "count_levels"),
         "_graphs": ("apsp", "components", "rank"),
         "_images": ("DitherKernel", "cheapest_path", "dither"),

@@ -9,9 +9,10 @@ from yoke import _arrays, _core
 from yoke._context import Context, Device, native
 from yoke._core import Report
 from yoke._errors import InputError
-from yoke._results import Array, _Result
+from yoke._results import Array, _Result, public
 
 
+@public
 class BundleProblem(NamedTuple):
     """The arguments of `bundle`, in their order."""
 
@@ -22,8 +23,9 @@ class BundleProblem(NamedTuple):
     pixels: Array
 
 
+@public
 @dataclass(slots=True, eq=False)
-class Adjustment(_Result):
+class BundleAdjustment(_Result):
     """Refined cameras and points.
 
     Attributes:
@@ -72,7 +74,7 @@ def bundle(
     tolerance: float = 1e-6,
     device: Device | None = None,
     context: Context | None = None,
-) -> Adjustment:
+) -> BundleAdjustment:
     """Moves cameras and points until they explain the observations, by Levenberg-Marquardt.
 
     Args:
@@ -100,11 +102,11 @@ def bundle(
     costs, stop, used, report = _core.bundle(native(context), device, arrays, *options)
     new_cameras = home.give(refined[0], (len(refined[0]) // 9, 9))
     new_points = home.give(refined[1], (len(refined[1]) // 3, 3))
-    return Adjustment(costs[-1], costs[0], new_cameras, new_points, costs, stop, used, report)
+    return BundleAdjustment(costs[-1], costs[0], new_cameras, new_points, costs, stop, used, report)
 
 
 def random_bundle_problem(
-    cameras: int, points: int, observations: int, *, noise: float = 0.5, outliers: float = 0, seed: int = 1
+    cameras: int, points: int, observations: int, *, noise: float = 0.5, outliers: float = 0, seed: int = 0
 ) -> BundleProblem:
     """Cameras that walk around a round building, with first guesses that are some pixels off.
 

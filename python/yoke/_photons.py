@@ -12,9 +12,10 @@ from yoke import _arrays, _core
 from yoke._context import Context, Device, native
 from yoke._core import Report
 from yoke._errors import InputError
-from yoke._results import _Result
+from yoke._results import _Result, public
 
 
+@public
 class TissueLayer(NamedTuple):
     """MCML's n, mua, mus, g and d. The thickness may be infinite, and lengths are in any one unit."""
 
@@ -25,6 +26,7 @@ class TissueLayer(NamedTuple):
     thickness: float
 
 
+@public
 class PhotonGrid(NamedTuple):
     """MCML's dz, dr, nz, nr and na. The last depth and the last radius also collect all beyond them."""
 
@@ -35,6 +37,7 @@ class PhotonGrid(NamedTuple):
     angles: int = 1
 
 
+@public
 @dataclass(slots=True, eq=False)
 class EscapedLight(_Result):
     """The light that leaves by one face.
@@ -54,6 +57,7 @@ class EscapedLight(_Result):
     by_radius_and_angle: NDArray[np.float64]
 
 
+@public
 @dataclass(slots=True, eq=False)
 class AbsorbedLight(_Result):
     """The light that stays in the tissue.
@@ -73,6 +77,7 @@ class AbsorbedLight(_Result):
     by_radius_and_depth: NDArray[np.float64]
 
 
+@public
 @dataclass(slots=True, eq=False)
 class PhotonTallies(_Result):
     """Where a beam of weight 1 goes.
@@ -90,11 +95,6 @@ class PhotonTallies(_Result):
     unfinished: float
     photons: int
     report: Report
-
-
-# A pickle names a class by its module, and this one is private.
-for _public in (TissueLayer, PhotonGrid, EscapedLight, AbsorbedLight, PhotonTallies):
-    _public.__module__ = "yoke"
 
 
 def _layer(place: int, values: Iterable[float]) -> list[float]:

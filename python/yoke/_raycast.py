@@ -4,7 +4,7 @@ import operator
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -13,11 +13,12 @@ from yoke import _arrays, _core
 from yoke._context import Context, Device, native
 from yoke._core import Report
 from yoke._errors import InputError
-from yoke._results import Array, _Result
+from yoke._results import Array, _Result, public
 
 _MOST_SIDE = 65536
 
 
+@public
 @dataclass(frozen=True, slots=True)
 class OrbitCamera:
     """It looks at the centre of the mesh's bounding box, with z upward. Angles are in degrees.
@@ -37,6 +38,7 @@ class OrbitCamera:
     pan: tuple[float, float] = (0, 0)
 
 
+@public
 @dataclass(slots=True, eq=False)
 class Rendered(_Result):
     """A picture of a mesh. The reports count tiles of 16 x 16 rays.
@@ -53,6 +55,7 @@ class Rendered(_Result):
     report: Report
 
 
+@public
 @dataclass(slots=True, eq=False)
 class LineIntegrals(_Result):
     """An X-ray of a mesh. The reports are as in Rendered.
@@ -110,7 +113,7 @@ class RaycastScene:
         device: For frames that name none.
 
     Attributes:
-        cells: How many there are, without those that repeat a point or another cell.
+        cell_count: Without those that repeat a point or another cell.
         centre, radius: Of the sphere that the camera fits into the image.
         range: The field's least and greatest value.
 
@@ -148,14 +151,17 @@ class RaycastScene:
         self._scene, count, volume, centre, radius, ends = _core.make_scene(
             self._context, device, *lent, field_on
         )
-        self.cells: int = count
+        self.cell_count: int = count
         self.volume: float = volume
         self.centre: tuple[float, float, float] = tuple(centre)
         self.radius: float = radius
         self.range: tuple[float, float] = tuple(ends)
 
     def __repr__(self) -> str:
-        return f"<RaycastScene of {self.cells} cells>"
+        return f"<RaycastScene of {self.cell_count} cells>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a RaycastScene cannot be pickled: make one from the arrays in each process")
 
     def _frame(self, draw: Any, device: Device | None, pixels: Array, *options: object) -> tuple[Any, ...]:
         if os.getpid() != self._process:

@@ -21,6 +21,12 @@ _Value = TypeVar("_Value")
 _Place = TypeVar("_Place")
 
 
+def public(kind: type[_Value]) -> type[_Value]:
+    """For a class of a module that is imported on demand. A pickle would name that, and it is private."""
+    kind.__module__ = "yoke"
+    return kind
+
+
 @dataclass(eq=False)
 class _Result:
     __slots__ = ()

@@ -30,6 +30,8 @@ inline void check_layer(const TissueLayer& layer) {
   check_range("the scattering coefficient", layer.scattering, 0, 1e15);
   check_range("the anisotropy", layer.anisotropy, -1, 1);
   check_range("the thickness", layer.thickness, 0, std::numeric_limits<double>::infinity());
+  if (layer.absorption + layer.scattering == 0 && layer.thickness >= 1e20)
+    throw Error("a clear layer has a far side, so it cannot be infinite: make it the medium above or below");
 }
 
 inline void check_steps(const PhotonGrid& grid) {

@@ -103,6 +103,9 @@ class Parser {
   }
 
   bool find_line() {
+    if (fields_.has_more() && !is_numeral(Fields(fields_).word()))
+      throw Error(excerpt(word()) +
+                  " follows the line's fields: a remark starts with #, and lengths are in cm");
     fields_.end_line();
     for (; !lines_.done(); lines_.advance()) {
       text_ = trim(lines_.text().substr(0, lines_.text().find('#')));

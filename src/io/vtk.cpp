@@ -224,7 +224,14 @@ class Parser {
       read_array(name, type, tuples_, components);
     } else if (keyword == "lookup_table" || keyword == "color_scalars") {
       const std::string_view name = at_.word();
-      read_array(name, colour, keyword == "lookup_table" ? 4 : tuples_, at_.count("colours"), false);
+      const Index count = at_.count("colours");
+      const bool is_table = keyword == "lookup_table",
+                 has_bytes = !is_table && count == 1;  // as VTK writes them
+      const std::size_t fields = file_.fields.size();
+      read_array(name, colour, is_table ? 4 : tuples_, count, has_bytes);
+      if (file_.fields.size() > fields && !at_.is_binary()) {
+        for (double& value : file_.fields.back().values) value = std::round(255 * value);
+      }
     } else if (keyword == "texture_coordinates" || plain != std::end(plain_attributes)) {
       const std::string_view name = at_.word();
       const Index components = plain != std::end(plain_attributes) ? plain->second : at_.count("dimensions");

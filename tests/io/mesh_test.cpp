@@ -61,6 +61,11 @@ TEST_F(Meshes, ComeAsTextWithEveryKindOfAttribute) {
   EXPECT_THAT(found.fields[5].scalars(), ElementsAre(5, 4, 3, 2, 1));
 }
 
+TEST_F(Meshes, HaveBytesThatAreWrittenAsColours) {
+  const MeshFile found = read_mesh(file(two_cells + "CELL_DATA 2\nCOLOR_SCALARS label 1\n0.00784314 1\n"));
+  EXPECT_THAT(found.fields.at(0).values, ElementsAre(2, 255));
+}
+
 TEST_F(Meshes, ComeInBinaryWithOffsets) {
   const std::string bytes =
       "# vtk DataFile Version 5.1\n\nBINARY\nDATASET UNSTRUCTURED_GRID\nFIELD f 1\nTIME 1 1 double\n" +
@@ -75,10 +80,11 @@ TEST_F(Meshes, ComeInBinaryWithOffsets) {
       "unsigned_char\n\xFF\n\n";
   const MeshFile found = read_mesh(file(bytes));
   expect_two_cells(found);
-  ASSERT_THAT(names_of(found), ElementsAre("a/cells", "b/cells", "u/cells"));
+  ASSERT_THAT(names_of(found), ElementsAre("a/cells", "c/cells", "b/cells", "u/cells"));
   EXPECT_THAT(found.fields[0].values, ElementsAre(0x0A20, -2));
-  EXPECT_THAT(found.fields[1].values, ElementsAre(0, 1));
-  EXPECT_THAT(found.fields[2].values, ElementsAre(255, 10));
+  EXPECT_THAT(found.fields[1].values, ElementsAre(32, 10));
+  EXPECT_THAT(found.fields[2].values, ElementsAre(0, 1));
+  EXPECT_THAT(found.fields[3].values, ElementsAre(255, 10));
   EXPECT_EQ(why(bytes.substr(0, bytes.find("CELL_TYPES") - 4)), "in: the file ends inside CONNECTIVITY");
 }
 

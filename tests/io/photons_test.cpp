@@ -42,6 +42,7 @@ TEST_F(Mcml, RefusesBadInputByItsLine) {
            {with("0.1 0.2", "0,1 0,2"), "in:5: dz '0,1' has a comma"},
            {with("0.1 0.2", "0.1"), "in:5: dr is missing"},
            {with("0.1 0.2", "0.1 -2"), "in:5: the radius step is -2"},
+           {with("3 2 1", "3 2 1 bins"), "in:6: 'bins' follows the line's fields: a remark starts with #"},
            {with("3 2 1", "3 2 1 4"), "in:6: there is a field too many"},
            {with("3 2 1", "99999 99999 1"), "in:6: the number of bins"},
            {with("1\n1.1", "2\n1.1"), "in:10: layer 2 of 2 needs n, mua"},

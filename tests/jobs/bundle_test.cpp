@@ -74,7 +74,7 @@ TEST(BundleParts, StepsComposeRotationsThroughHalfATurn) {
   constexpr double pi = std::numbers::pi;
   for (const double angle : {0.0, 1e-300, 1.0, pi - 0.05, pi, 7.0}) {
     const double camera[9] = {0, angle, 0, 0, 0, -9, 1}, step[9] = {0, 0.1}, point[3] = {1, 2, 3};
-    const double expected[9] = {0, angle + 0.1, 0, 0, 0, -9, 1};
+    const double expected[9] = {0, angle + 0.1, 0, -9 * std::sin(0.1), 0, -9 * std::cos(0.1), 1};
     double moved[9];
     move_camera(camera, step, moved);
     EXPECT_LE(std::abs(moved[1]), pi);
@@ -193,6 +193,24 @@ TEST(BundleRuns, HubersLossShrugsOffOutliers) {
   };
   EXPECT_LT(median_error(1), 0.7);
   EXPECT_GT(median_error({}), 1.4);
+}
+
+TEST(BundleRuns, AMapsCoordinatesDoAsWellAsThoseAtTheOrigin) {
+  for (const BundleSolver solver : solvers) {
+    BundleProblem near = made_up(10, 200, 1000), far = near;
+    const double offset[3] = {5e5, 5e6, 300};
+    for (std::size_t k = 0; k < far.points.size(); ++k) far.points[k] += offset[k % 3];
+    for (std::size_t k = 0; k < far.cameras.size(); k += 9) {
+      const Triple shift = pose_of(&far.cameras[k]).turn(triple_at(offset));
+      far.cameras[k + 3] -= shift.x;
+      far.cameras[k + 4] -= shift.y;
+      far.cameras[k + 5] -= shift.z;
+    }
+    const BundleResult expected = bundle(one_thread(), near, {.solver = solver});
+    const BundleResult found = bundle(one_thread(), far, {.solver = solver});
+    EXPECT_NEAR(found.final_cost, expected.final_cost, 1e-5 * expected.final_cost);
+    EXPECT_LE(found.history.size(), expected.history.size() + 2);
+  }
 }
 
 TEST(BundleRuns, FixedIntrinsicsStayToTheBit) {

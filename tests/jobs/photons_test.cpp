@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <thread>
 
 #include "jobs/photons/cpu.hpp"
 #include "jobs/photons/model.hpp"
@@ -121,8 +122,8 @@ TEST_P(Photons, CarryBeyond64Bits) {
     sums = fetched(there);
   } else {
     inner::Lanes lanes(model.scene, model.media.data(), sums.data(), context().isa());
-    lanes.launch(numbers);
-    lanes.drain();
+    lanes.launch(numbers, [] {});
+    lanes.drain([] {});
     lanes.tally().hand_over({0, std::ssize(sums)});
   }
   for (std::size_t k = 0; k < sums.size(); ++k) {
@@ -290,6 +291,19 @@ TEST(PhotonJob, StopsWhenAsked) {
   EXPECT_THROW(transport_photons(context.with_progress(stop), mixed, {10'000'000'000}), Cancelled);
 }
 
+// Each photon goes straight down for ever, so all the time is spent after the last has been launched.
+TEST(PhotonJob, StopsWhileItsLastPhotonsAreOnTheirWay) {
+  std::stop_source source;
+  const Context context = Context({.device = Device::cpu}).with_stop(source.get_token());
+  const std::jthread stopper([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    source.request_stop();
+  });
+  EXPECT_THROW(
+      transport_photons(context, {{{1, 0, 100, 1, 1e99}}}, {.photons = 60, .max_steps = 100'000'000}),
+      Cancelled);
+}
+
 TEST(PhotonJob, RefusesWhatMakesNoSense) {
   const auto why = [](const Tissue& tissue, const PhotonOptions& options = {}) {
     return refusal([&] { on_cpu(tissue, options); });
@@ -301,6 +315,7 @@ TEST(PhotonJob, RefusesWhatMakesNoSense) {
   EXPECT_THAT(why(mixed, {.grid = {1, 1, 5000, 5000}}), HasSubstr("the number of bins"));
   EXPECT_THAT(why({{{}, {1, 1, 1, 1.5}}}), HasSubstr("in layers[1], the anisotropy is 1.5"));
   EXPECT_THAT(why({{{1, std::nan("")}}}), HasSubstr("the absorption coefficient is nan"));
+  EXPECT_THAT(why({{{1.5, 0, 0, 0, 1e99}}}), HasSubstr("a clear layer has a far side"));
   EXPECT_THAT(why({mixed.layers, 1, 0}), HasSubstr("below the tissue, the refractive index is 0"));
 }
 

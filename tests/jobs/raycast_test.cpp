@@ -21,7 +21,7 @@ Index tiles_of(Shape shape) { return ((shape.rows + 15) / 16) * ((shape.columns 
 
 template <class T>
 std::vector<T> picture(const Context& context, const RaycastScene& scene, Shape shape, int channels,
-                       const RenderOptions& options) {
+                       const RaycastOptions& options) {
   std::vector<T> pixels(static_cast<std::size_t>(shape.cells() * channels), T{99});
   scene.render(context, ImageView<T>(pixels.data(), shape.rows, shape.columns, channels), options);
   return pixels;
@@ -74,7 +74,7 @@ class Rays : public OnArrays {
                  });
   }
 
-  void expect_picture(const MeshAndField& given, Shape shape, const RenderOptions& options,
+  void expect_picture(const MeshAndField& given, Shape shape, const RaycastOptions& options,
                       FieldOn on = FieldOn::points, int steps = 32) const {
     const RaycastScene scene(context(), given.mesh, given.values, on);
     expect_plain(picture<float>(context(), scene, shape, 3, options), scene, given, on, shape, options.camera,
@@ -120,7 +120,7 @@ TEST_P(Rays, FadeByTheExponentialOfTheChord) {
   }
   const Shape shape{20, 20};
   for (const double sigma : {0.05, 0.7, 1.9}) {
-    const RenderOptions options{
+    const RaycastOptions options{
         .camera = {.perspective = 40}, .transfer = {{0, 0, 0, 0, sigma}}, .background = {1, 1, 1}};
     for (const MeshAndField* given : {&cube, &tangled}) {
       const RaycastScene scene(context(), given->mesh, given->values);
@@ -157,7 +157,8 @@ TEST_P(Rays, CountEachStretchOnceInATangledMesh) {
 
 TEST_P(Rays, EnterAgainAtEveryCellOfAFieldThatJumps) {
   const MeshAndField parts = taken_apart(block_, 1e-3);
-  EXPECT_EQ(RaycastScene(context(), parts.mesh, parts.values).boundary_faces(), std::ssize(parts.mesh.cells));
+  EXPECT_EQ(RaycastScene(context(), parts.mesh, parts.values).boundary_face_count(),
+            std::ssize(parts.mesh.cells));
   expect_x_ray(parts, {18, 20});
   expect_picture(parts, {18, 20}, {.camera = {.perspective = 30}, .transfer = sunset});
 }
@@ -170,6 +171,12 @@ TEST_P(Rays, TakeAFieldOnTheCells) {
   expect_picture(given, {18, 20}, {.transfer = sunset}, FieldOn::cells, 1);
 }
 
+TEST_P(Rays, FindANeedleInEveryTileThatItCrosses) {
+  const TetMesh needle{{0, 0, 0, 9, 8, 7, 9, 8.6, 7, 9, 8, 7.5}, {0, 1, 2, 3}};
+  for (const double azimuth : {-55, 140})
+    expect_x_ray({needle, {1, 2, 3, 4}}, {90, 101}, {.azimuth = azimuth});
+}
+
 TEST_P(Rays, FindANarrowPeakInsideOneCell) {
   const std::vector<TransferPoint> shell{
       {0, 0, 0, 1, 2}, {0.48, 0, 1, 0, 0}, {0.5, 1, 0, 0, 60}, {0.52, 0, 1, 0, 0}, {1, 1, 1, 0, 3}};
@@ -179,7 +186,7 @@ TEST_P(Rays, FindANarrowPeakInsideOneCell) {
 
 TEST_P(Rays, GiveTheSameBitsWhereverTheDataLie) {
   const Shape shape{70, 101};
-  const RenderOptions options{.camera = {.perspective = 30}, .opacity = 3};
+  const RaycastOptions options{.camera = {.perspective = 30}, .opacity = 3};
   const MeshAndField given = tunnelled_block(9);
   const Context one({.device = Device::cpu, .threads = 1, .isa = Isa::baseline});
   const RaycastScene expected(one, given.mesh, given.values);
@@ -246,8 +253,8 @@ TEST(Raycast, MendsRepeatedPointsAndCells) {
   untidy.values.push_back(std::nan(""));
   const RaycastScene mended(on_cpu(), untidy.mesh, untidy.values),
       expected(on_cpu(), clean.mesh, clean.values);
-  EXPECT_EQ(mended.cells(), expected.cells());
-  EXPECT_EQ(mended.boundary_faces(), expected.boundary_faces());
+  EXPECT_EQ(mended.cell_count(), expected.cell_count());
+  EXPECT_EQ(mended.boundary_face_count(), expected.boundary_face_count());
   EXPECT_EQ(mended.range(), expected.range());
   EXPECT_EQ(x_ray(on_cpu(), mended, {30, 30}), x_ray(on_cpu(), expected, {30, 30}));
 }
@@ -271,9 +278,27 @@ TEST(Raycast, EndsOnCellsJoinedAtRandom) {
   }
 }
 
+TEST(Raycast, ShowsEachLabelJustAsItsRowSays) {
+  const std::vector<TransferPoint> labels{{-1e6, 0, 0, 0, 0}, {0, 0, 0, 0, 0},   {1, 1, 0, 0, 900},
+                                          {2, 0, 0, 0, 0},    {3, 0, 1, 0, 900}, {7, 0, 0, 0, 0},
+                                          {1e6, 0, 0, 1, 900}};
+  MeshAndField given = tunnelled_block(5);
+  given.values.clear();
+  for (std::size_t cell = 0; cell < given.mesh.cells.size() / 4; ++cell)
+    given.values.push_back(std::array{0, 2, 7}[cell % 3]);
+  const RaycastScene scene(on_cpu(), given.mesh, given.values, FieldOn::cells);
+  EXPECT_THAT(picture<float>(on_cpu(), scene, {24, 24}, 4, {.transfer = labels}), testing::Each(0));
+}
+
+TEST(Raycast, RefusesIntegralsThatFloatsWouldLose) {
+  const std::vector<double> values(4, 1e-60);
+  EXPECT_THAT(refusal([&] { x_ray(on_cpu(), RaycastScene(on_cpu(), corner, values), {4, 4}, {}); }),
+              testing::HasSubstr("too small for floats"));
+}
+
 TEST(Raycast, HasColoursThatFollowTheRangeAndAnAlphaChannel) {
   const RaycastScene scene(on_cpu(), corner, std::vector{5.0, 5.0, 5.0, 5.0});
-  const auto centre = [&](const RenderOptions& options) {
+  const auto centre = [&](const RaycastOptions& options) {
     return picture<std::uint8_t>(on_cpu(), scene, {1, 1}, 4, options);
   };
   const OrbitCamera camera{.azimuth = 180, .elevation = 0, .pan = {0.3, -0.3}};
@@ -324,7 +349,7 @@ TEST(Raycast, RefusesAMeshThatMakesNoSense) {
 
 TEST(Raycast, RefusesOptionsThatMakeNoSense) {
   const RaycastScene scene(on_cpu(), corner);
-  const auto why = [&](const RenderOptions& options, Shape shape = {1, 1}, int channels = 3) {
+  const auto why = [&](const RaycastOptions& options, Shape shape = {1, 1}, int channels = 3) {
     return refusal([&] { picture<float>(on_cpu(), scene, shape, channels, options); });
   };
   EXPECT_THAT(why({}, {1, 1}, 1), HasSubstr("3 or 4 channels, not 1"));

@@ -1,5 +1,7 @@
 """Bundle adjustment, held to SciPy's least squares."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -60,3 +62,15 @@ def test_results_are_of_the_inputs_library(library, problem):
 def test_mistakes_are_named(problem, change, error, message):
     with pytest.raises(error, match=message):
         yoke.bundle(**problem._asdict() | change)
+
+
+def test_classes_pickle_under_their_public_names(problem):
+    for kind in (
+        yoke.BundleAdjustment,
+        yoke.BundleProblem,
+        yoke.OrbitCamera,
+        yoke.Rendered,
+        yoke.TissueLayer,
+    ):
+        assert kind.__module__ == "yoke"
+    assert np.array_equal(pickle.loads(pickle.dumps(problem)).pixels, problem.pixels)

@@ -14,7 +14,7 @@ FROM_X = {"azimuth": 0, "elevation": 0}
 
 def test_integrals(on):
     scene = yoke.RaycastScene(POINTS, CELLS, POINTS[:, 2], **on)
-    assert (scene.cells, scene.centre, scene.range) == (6, (1, 1.5, 3), (0, 6))
+    assert (scene.cell_count, scene.centre, scene.range) == (6, (1, 1.5, 3), (0, 6))
     assert (scene.volume, scene.radius) == pytest.approx((36, 3.5))
     found = scene.integrate((28, 40), camera=yoke.OrbitCamera(**FROM_X))
     expected = np.zeros((28, 40))

@@ -96,7 +96,7 @@ inline TransferPoint plain_transfer(const std::vector<TransferPoint>& points, do
 }
 
 /// Red, green and blue over the background, by so many small steps in each cell.
-inline std::array<double, 3> plain_colour(const std::vector<Chord>& chords, const RenderOptions& options,
+inline std::array<double, 3> plain_colour(const std::vector<Chord>& chords, const RaycastOptions& options,
                                           int steps) {
   Vec light{};
   double left = 1;

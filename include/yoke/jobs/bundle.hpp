@@ -69,7 +69,7 @@ struct RandomBundleOptions {
   Index observations = 100'000;  ///< From two for each point up to one for each camera and point.
   double noise = 0.5;            ///< The standard deviation of each pixel coordinate.
   double outliers = 0;           ///< The part of the observations that are wrong by tens of pixels.
-  std::uint64_t seed = 1;
+  std::uint64_t seed = 0;
 };
 
 /// Cameras that walk around a round building, with first guesses that are some pixels off.

@@ -33,7 +33,7 @@ struct TransferPoint {
   double extinction = 0;                ///< For each unit of the mesh's length.
 };
 
-struct RenderOptions {
+struct RaycastOptions {
   OrbitCamera camera{};
   /// By rising value. It is linear between them, and constant beyond. By default it runs from a faint blue to
   /// a dense red, with an extinction that suits the mesh's size.
@@ -68,8 +68,8 @@ class RaycastScene {
                FieldOn field_on = FieldOn::points);
 
   /// Without those that repeat a point or another cell.
-  Index cells() const;
-  Index boundary_faces() const;
+  Index cell_count() const;
+  Index boundary_face_count() const;
   double volume() const;
   /// Of the sphere that the camera fits into the image.
   std::array<double, 3> centre() const;
@@ -81,9 +81,9 @@ class RaycastScene {
   /// not premultiplied. Floats run from 0 to 1. `context` is the one that made the scene, or comes from it
   /// through `on` or a `with_` function.
   RaycastResult render(const Context& context, ImageView<std::uint8_t> image,
-                       const RenderOptions& options = {}) const;
+                       const RaycastOptions& options = {}) const;
   RaycastResult render(const Context& context, ImageView<float> image,
-                       const RenderOptions& options = {}) const;
+                       const RaycastOptions& options = {}) const;
 
   /// An X-ray: the field's integral along each pixel's ray. The camera's rays must be parallel.
   RaycastIntegral integrate(const Context& context, MatrixView<float> image,

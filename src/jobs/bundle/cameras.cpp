@@ -41,14 +41,15 @@ Pose pose_of(const double* camera) {
 }
 
 void move_camera(const double* camera, const double* step, double* moved) {
-  const bool is_still = std::all_of(step, step + 3, [](double each) { return each == 0; });
-  const Triple turn =
-      is_still ? triple_at(camera)
-               : turn_of(product(quaternion_of(triple_at(step)), quaternion_of(triple_at(camera))));
-  moved[0] = turn.x;
-  moved[1] = turn.y;
-  moved[2] = turn.z;
-  for (int k = 3; k < camera_size; ++k) moved[k] = camera[k] + step[k];
+  Triple placing[] = {triple_at(camera), triple_at(camera + 3)};
+  if (std::any_of(step, step + 3, [](double each) { return each != 0; })) {
+    const Quaternion turn = quaternion_of(triple_at(step));
+    const Triple twice = 2 * cross(turn.axis, placing[1]);
+    placing[0] = turn_of(product(turn, quaternion_of(placing[0])));
+    placing[1] = placing[1] + (turn.real * twice + cross(turn.axis, twice));
+  }
+  std::memcpy(moved, placing, sizeof placing);
+  for (int k = 3; k < camera_size; ++k) moved[k] = (k < 6 ? moved[k] : camera[k]) + step[k];
 }
 
 }  // namespace yoke::detail::bundling

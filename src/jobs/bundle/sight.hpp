@@ -1,8 +1,9 @@
 // One camera's sight of one point: the residual and its analytic derivatives, for both processors.
 //
-// P = R X + t, p = -(P.x, P.y) / P.z, and the pixel is f (1 + k1 |p|^2 + k2 |p|^4) p. A camera's step turns
-// it on from where it is, R <- exp(w) R, so the derivatives need no trigonometry. They cost so little that
-// they are made anew for each use: stored, they would be 192 bytes an observation to read.
+// P = R X + t, p = -(P.x, P.y) / P.z, and the pixel is f (1 + k1 |p|^2 + k2 |p|^4) p. A camera's step is in
+// its own frame, P <- exp(w) P + v. So the derivatives need no trigonometry, and do not depend on how far the
+// scene lies from the origin. They cost so little that they are made anew for each use: stored, they would be
+// 192 bytes an observation to read.
 #pragma once
 
 #include <cmath>
@@ -69,10 +70,9 @@ class Sight {
       : Sight(pose, point, seen, model, model.huber > 0) {}
   /// For a loop that must have no branch.
   YOKE_HD Sight(const Pose& pose, Triple point, Pair seen, Model model, bool has_loss)
-      : pose_(pose), turned_(pose.turn(point)) {
-    const Triple local = turned_ + pose.translation;
-    const double shrink = -1 / local.z;
-    plane_ = {shrink * local.x, shrink * local.y};
+      : pose_(pose), local_(pose.turn(point) + pose.translation) {
+    const double shrink = -1 / local_.z;
+    plane_ = {shrink * local_.x, shrink * local_.y};
     const double square = dot(plane_, plane_);
     const double distortion = yoke::fma(square, yoke::fma(square, pose.k2, pose.k1), 1.0);
     residual = pose.focal * distortion * plane_ - seen;
@@ -96,7 +96,7 @@ class Sight {
 
   /// J_c times a step.
   YOKE_HD Pair by_camera(const double* step) const {
-    return by_local(cross(triple_at(step), turned_) + triple_at(step + 3)) +
+    return by_local(cross(triple_at(step), local_) + triple_at(step + 3)) +
            dot(by_intrinsics_, triple_at(step + 6)) * plane_;
   }
   /// J_p times a step.
@@ -119,12 +119,12 @@ class Sight {
   YOKE_HD Pair by_local(Triple move) const { return {dot(across_, move), dot(up_, move)}; }
   YOKE_HD Triple onto_local(Pair error) const { return add_scaled(error.x, across_, error.y * up_); }
   YOKE_HD Nine onto_camera(Triple force, double outward) const {
-    const Triple torque = cross(turned_, force), lens = outward * by_intrinsics_;
+    const Triple torque = cross(local_, force), lens = outward * by_intrinsics_;
     return {{torque.x, torque.y, torque.z, force.x, force.y, force.z, lens.x, lens.y, lens.z}};
   }
 
   const Pose& pose_;
-  Triple turned_;
+  Triple local_;
   Pair plane_;
   Triple across_, up_;    // the derivatives by P
   Triple by_intrinsics_;  // each times `plane_`

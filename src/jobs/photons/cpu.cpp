@@ -135,10 +135,11 @@ inline void Lanes::settle_all(Interval& numbers) {
   }
 }
 
-void Lanes::run(Interval numbers, bool drains) {
+void Lanes::run(Interval& numbers, bool drains) {
+  constexpr int most_rounds = 4096;
   with_isa(isa_, [&]<class Set>(Set /*set*/) {
     while (live_ < width && !numbers.empty()) put(live_++, launched(scene_, numbers.first++));
-    while (drains ? live_ > 0 : !numbers.empty()) {
+    for (int round = 0; round < most_rounds && (drains ? live_ > 0 : !numbers.empty()); ++round) {
       const auto lanes = static_cast<int>(round_up(live_, Set::lanes));  // the spare ones are never tallied
       draw<Set>(lanes);
       hop(lanes);

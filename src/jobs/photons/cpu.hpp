@@ -34,10 +34,14 @@ class Lanes {
   Lanes(const Scene& scene, const Medium* media, Sum* sums, Isa isa)
       : scene_(scene), media_(media), isa_(isa), tally_(sums, scene.slots()) {}
 
-  /// Returns once all of these have been launched.
-  void launch(Interval numbers) { run(numbers, false); }
-  /// Follows those that are left to their ends.
-  void drain() { run({}, true); }
+  /// Launches all of these. It throws what `check` does, which it calls every millisecond or so.
+  void launch(Interval numbers, const std::function<void()>& check) {
+    for (run(numbers, false); !numbers.empty(); run(numbers, false)) check();
+  }
+  /// Follows those that are left to their ends, likewise.
+  void drain(const std::function<void()>& check) {
+    for (Interval none; live_ > 0; run(none, true)) check();
+  }
 
   const OwnTally& tally() const { return tally_; }
 
@@ -46,7 +50,7 @@ class Lanes {
   template <class T>
   using Row = T[width];
 
-  void run(Interval numbers, bool drains);
+  void run(Interval& numbers, bool drains);
   template <class Set>
   void draw(int lanes);
   void hop(int lanes);

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 
@@ -43,11 +44,18 @@ Costs costs_of(const Context& context, const Tissue& tissue, const PhotonOptions
   return costs;
 }
 
+std::function<void()> stop_check(const Context& context) {
+  return [&stops = context.settings().stops] {
+    if (std::ranges::any_of(stops, &std::stop_token::stop_requested)) throw Cancelled();
+  };
+}
+
 void finish(const Context& context, PerThread<Lanes>& threads, Index slots) {
   std::vector<Lanes*> all;
   threads.for_each([&](Lanes& lanes) { all.push_back(&lanes); });
   const Parallel parallel = context.parallel();
-  parallel.for_each(std::ssize(all), [&](Index k) { all[static_cast<std::size_t>(k)]->drain(); });
+  parallel.for_each(std::ssize(all),
+                    [&](Index k) { all[static_cast<std::size_t>(k)]->drain(stop_check(context)); });
   parallel.for_ranges(all.empty() ? 0 : slots, slots_in_a_task, [&](Index first, Index end) {
     for (const Lanes* lanes : all) lanes->tally().hand_over({first, end});
   });
@@ -66,7 +74,8 @@ Report follow_all(const Context& context, const Model& model, Index photons, boo
 
   PerThread<Lanes> threads;
   const auto on_cpu = [&](Chunk chunk, Slice<const Medium> /*media*/, Slice<Sum> /*state*/) {
-    threads.own(scene, model.media.data(), sums.data(), context.isa()).launch(numbers_of(chunk));
+    threads.own(scene, model.media.data(), sums.data(), context.isa())
+        .launch(numbers_of(chunk), stop_check(context));
   };
   const auto on_gpu = [&](Chunk chunk, Slice<const Medium> media, Slice<Sum> own) {
     launch_photons(scene, media.data, numbers_of(chunk), own.data,

@@ -47,9 +47,29 @@ __global__ void list_faces(Frame frame, Candidate* lists, int parts) {
                  [&](Index k) { list_face(frame, lists, k / parts, static_cast<int>(k % parts), parts); });
 }
 
-// A list has some tens of faces, so each counts those that come before it.
+// Batcher's bitonic network, in the form whose exchanges all go one way, so that any size will do.
+__device__ void sort_in_block(Candidate* list, Index size) {
+  for (Index run = 2; run < 2 * size; run *= 2) {
+    for (Index distance = run / 2; distance > 0; distance /= 2) {
+      __syncthreads();
+      for (Index k = threadIdx.x; k < size; k += blockDim.x) {
+        const Index other = k ^ (2 * distance == run ? run - 1 : distance);
+        if (other < k || other >= size || list[k] < list[other]) continue;
+        const Candidate own = list[k];
+        list[k] = list[other];
+        list[other] = own;
+      }
+    }
+  }
+}
+
+// Most lists have some tens of faces, so each counts those that come before it.
 __global__ void sort_lists(Frame frame, const Candidate* lists) {
   const relaxed::Counter first = frame.bounds[blockIdx.x], end = frame.bounds[blockIdx.x + 1];
+  if (constexpr int longest_counted = 256; end - first > longest_counted) {
+    for (relaxed::Counter k = first + threadIdx.x; k < end; k += blockDim.x) frame.candidates[k] = lists[k];
+    return sort_in_block(frame.candidates + first, static_cast<Index>(end - first));
+  }
   for (relaxed::Counter k = first + threadIdx.x; k < end; k += blockDim.x) {
     const Candidate own = lists[k];
     unsigned place = 0;

@@ -85,6 +85,13 @@ YOKE_HD std::uint32_t lines_between(int first, int last, int tile) {
   return (2U << high) - (1U << low);
 }
 
+/// Whether a box on the grid lies wholly outside an edge. Doubles hold the products exactly.
+YOKE_HD bool is_outside(const Vertex& from, const Vertex& to, const float (&xs)[2], const float (&ys)[2]) {
+  const double across = to.x - from.x, down = to.y - from.y;
+  return across * (double{across > 0 ? ys[1] : ys[0]} - from.y) <
+         down * (double{down > 0 ? xs[0] : xs[1]} - from.x);
+}
+
 /// Calls `add(tile, candidate)` for the tiles that a face may cover, or for a part of them.
 template <class Add>
 YOKE_HD void for_each_tile_of(const Frame& frame, Index index, int part, int parts, const Add& add) {
@@ -96,8 +103,14 @@ YOKE_HD void for_each_tile_of(const Frame& frame, Index index, int part, int par
             right = columns.last_to(yoke::max(a.x, b.x, c.x));
   const int top = rows.first_from(yoke::min(a.y, b.y, c.y)), bottom = rows.last_to(yoke::max(a.y, b.y, c.y));
   if (left > right || top > bottom) return;
+  const bool is_large = right - left > tile_side && bottom - top > tile_side;  // and perhaps a needle
   for (int y = top / tile_side + part; y <= bottom / tile_side; y += parts) {
     for (int x = left / tile_side; x <= right / tile_side; ++x) {
+      if (is_large) {
+        const float xs[]{columns.at(x * tile_side), columns.at((x + 1) * tile_side - 1)};
+        const float ys[]{rows.at(y * tile_side), rows.at((y + 1) * tile_side - 1)};
+        if (is_outside(a, b, xs, ys) || is_outside(b, c, xs, ys) || is_outside(c, a, xs, ys)) continue;
+      }
       add(Index{y} * columns.tiles() + x,
           Candidate{yoke::min(a.depth, b.depth, c.depth), static_cast<std::int32_t>(index),
                     lines_between(left, right, x) | lines_between(top, bottom, y) << tile_side});

@@ -72,7 +72,7 @@ class RaycastScene::State {
   State(const Context& context, PreparedMesh mesh) : own(std::move(mesh)), keeper_(context.unobserved()) {}
 
   template <class T>
-  RaycastResult render(const Context& context, ImageView<T> image, const RenderOptions& options) {
+  RaycastResult render(const Context& context, ImageView<T> image, const RaycastOptions& options) {
     const RawImage raw = checked_image("raycast", image);
     if (image.channels != 3 && image.channels != 4)
       throw Error(fmt::format("raycast: a picture has 3 or 4 channels, not {}", image.channels));
@@ -148,20 +148,20 @@ RaycastScene::RaycastScene(const Context& context, TetMeshView mesh, View<const 
                            FieldOn field_on)
     : state_(std::make_shared<State>(context, prepared(context, mesh, values, field_on))) {}
 
-Index RaycastScene::cells() const { return state_->own.mesh.cell_count; }
-Index RaycastScene::boundary_faces() const { return state_->own.mesh.face_count; }
+Index RaycastScene::cell_count() const { return state_->own.mesh.cell_count; }
+Index RaycastScene::boundary_face_count() const { return state_->own.mesh.face_count; }
 double RaycastScene::volume() const { return state_->own.volume * radius() * radius() * radius(); }
 std::array<double, 3> RaycastScene::centre() const { return state_->own.centre; }
 double RaycastScene::radius() const { return state_->own.radius; }
 std::array<double, 2> RaycastScene::range() const { return state_->own.range; }
 
 RaycastResult RaycastScene::render(const Context& context, ImageView<std::uint8_t> image,
-                                   const RenderOptions& options) const {
+                                   const RaycastOptions& options) const {
   return state_->render(context, image, options);
 }
 
 RaycastResult RaycastScene::render(const Context& context, ImageView<float> image,
-                                   const RenderOptions& options) const {
+                                   const RaycastOptions& options) const {
   return state_->render(context, image, options);
 }
 

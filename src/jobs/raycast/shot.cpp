@@ -12,6 +12,7 @@ constexpr Index most_side = 65536;
 constexpr double grid_radius = 8e6;       // of the projected sphere: just inside the grid's limit
 constexpr double most_extinction = 1e12;  // across the sphere, which leaves a float room for its integrals
 constexpr double least_volume = 1e-9;     // so that rounding errors do not show in a flat mesh
+constexpr double least_integral = 1e-33;  // of the largest value along the radius
 
 // The extinction is for each cube root of the mesh's volume.
 constexpr TransferPoint default_transfer[]{{0, 0.22, 0.25, 0.90, 0.7},
@@ -74,11 +75,13 @@ void check_transfer(const std::vector<TransferPoint>& points) {
   }
 }
 
-// The values at the function's ends. If they are the same, the field is taken to lie halfway.
-std::array<double, 2> range_of(const PreparedMesh& mesh, const RenderOptions& options) {
-  if (!options.range)
-    return options.transfer.empty() ? mesh.range
-                                    : std::array{options.transfer[0].value, options.transfer.back().value};
+// The values at the table's ends. If they are the same, the field is taken to lie halfway.
+std::array<double, 2> range_of(const PreparedMesh& mesh, const RaycastOptions& options) {
+  if (!options.range) {
+    if (options.transfer.empty()) return mesh.range;
+    const double first = options.transfer.front().value, last = options.transfer.back().value;
+    return {std::clamp(mesh.range[0], first, last), std::clamp(mesh.range[1], first, last)};
+  }
   const auto [low, high] = *options.range;
   if (!options.transfer.empty()) throw Error("raycast: give a range or a transfer function, not both");
   for (const double end : {low, high}) check_within("an end of the range", end, -1e100, 1e100);
@@ -86,8 +89,31 @@ std::array<double, 2> range_of(const PreparedMesh& mesh, const RenderOptions& op
   return {low, high};
 }
 
-// `scale` takes the extinction to the unit sphere's measure.
-std::vector<Tone> tones_of(std::span<const TransferPoint> points, double scale) {
+// At a step, it is the side that `is_above` says.
+TransferPoint point_at(std::span<const TransferPoint> points, double value, bool is_above) {
+  const auto to = is_above ? std::ranges::upper_bound(points, value, {}, &TransferPoint::value)
+                           : std::ranges::lower_bound(points, value, {}, &TransferPoint::value);
+  if (to == points.begin() || to == points.end()) return to == points.end() ? points.back() : *to;
+  const double part = (value - to[-1].value) / (to->value - to[-1].value);
+  const auto mixed = [&](double TransferPoint::* member) {
+    return std::lerp(to[-1].*member, (*to).*member, part);
+  };
+  return {value, mixed(&TransferPoint::red), mixed(&TransferPoint::green), mixed(&TransferPoint::blue),
+          mixed(&TransferPoint::extinction)};
+}
+
+// A tone that has one of the points within its reach takes that point's value, so that a label looks just as
+// its row says. The reach is a little over a half, since the rays round the field.
+double value_of_tone(std::span<const TransferPoint> points, double low, double high, int tone) {
+  const double value = std::lerp(low, high, tone / double{last_tone}),
+               reach = 0.51 * (high - low) / last_tone;
+  const auto first = std::ranges::lower_bound(points, value - reach, {}, &TransferPoint::value);
+  const auto end = std::ranges::upper_bound(points, value + reach, {}, &TransferPoint::value);
+  return end - first == 1 ? first->value : value;
+}
+
+// From `low` to `high`. `scale` takes the extinction to the unit sphere's measure.
+std::vector<Tone> tones_of(std::span<const TransferPoint> points, double low, double high, double scale) {
   using Sums = std::array<double, 4>;
   const auto tint_of = [](const Sums& sums) {
     return Tint{static_cast<float>(sums[0]), static_cast<float>(sums[1]), static_cast<float>(sums[2]),
@@ -95,18 +121,10 @@ std::vector<Tone> tones_of(std::span<const TransferPoint> points, double scale) 
   };
   std::vector<Tone> tones;
   Sums integral{}, before{};
-  auto to = points.begin();
   for (int tone = 0; tone <= last_tone; ++tone) {
-    const double value = std::lerp(points.front().value, points.back().value, tone / double{last_tone});
-    while (to + 1 != points.end() && (to->value < value || tone == last_tone)) ++to;
-    const auto from = to == points.begin() ? to : to - 1;
-    const double part = to->value > from->value ? (value - from->value) / (to->value - from->value) : 1;
-    const auto mixed = [&](double TransferPoint::* member) {
-      return (*from).*member * (1 - part) + (*to).*member * part;
-    };
-    const double extinction = std::min(mixed(&TransferPoint::extinction) * scale, most_extinction);
-    const Sums own{mixed(&TransferPoint::red) * extinction, mixed(&TransferPoint::green) * extinction,
-                   mixed(&TransferPoint::blue) * extinction, extinction};
+    const TransferPoint point = point_at(points, value_of_tone(points, low, high, tone), tone == last_tone);
+    const double extinction = std::min(point.extinction * scale, most_extinction);
+    const Sums own{point.red * extinction, point.green * extinction, point.blue * extinction, extinction};
     for (std::size_t k = 0; k < own.size() && tone > 0; ++k) integral[k] += (before[k] + own[k]) / 2;
     tones.push_back({tint_of(own), tint_of(integral)});
     before = own;
@@ -116,7 +134,7 @@ std::vector<Tone> tones_of(std::span<const TransferPoint> points, double scale) 
 
 }  // namespace
 
-Shot picture_shot(const PreparedMesh& mesh, const RenderOptions& options, Index height, Index width) {
+Shot picture_shot(const PreparedMesh& mesh, const RaycastOptions& options, Index height, Index width) {
   Shot shot{lens_of(options.camera, height, width)};
   check_transfer(options.transfer);
   check_within("the opacity", options.opacity, 0, 1e12);
@@ -130,8 +148,8 @@ Shot picture_shot(const PreparedMesh& mesh, const RenderOptions& options, Index 
   shot.lens.value_scale = last_tone / (high - low + 2 * margin);
   shot.tones =
       options.transfer.empty()
-          ? tones_of(default_transfer, options.opacity / std::cbrt(std::max(mesh.volume, least_volume)))
-          : tones_of(options.transfer, options.opacity * mesh.radius);
+          ? tones_of(default_transfer, 0, 1, options.opacity / std::cbrt(std::max(mesh.volume, least_volume)))
+          : tones_of(options.transfer, low, high, options.opacity * mesh.radius);
   return shot;
 }
 
@@ -142,6 +160,8 @@ Shot x_ray_shot(const PreparedMesh& mesh, const OrbitCamera& camera, Index heigh
   const double largest = std::max({std::abs(mesh.range[0]), std::abs(mesh.range[1]), 1e-300});
   shot.lens.value_scale = 1 / largest;
   shot.film.integral_scale = largest * mesh.radius;
+  if (mesh.range != std::array{0.0, 0.0} && shot.film.integral_scale < least_integral)
+    throw Error("raycast: the integrals are too small for floats: scale the field or the mesh");
   return shot;
 }
 

@@ -17,7 +17,7 @@ struct Shot {
 };
 
 /// These throw Error for options that make no sense.
-Shot picture_shot(const PreparedMesh& mesh, const RenderOptions& options, Index height, Index width);
+Shot picture_shot(const PreparedMesh& mesh, const RaycastOptions& options, Index height, Index width);
 Shot x_ray_shot(const PreparedMesh& mesh, const OrbitCamera& camera, Index height, Index width);
 
 }  // namespace yoke::detail::rays

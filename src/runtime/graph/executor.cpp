@@ -47,7 +47,8 @@ std::optional<DeviceError> Executor::run() {
 }
 
 double Executor::run_body(Runtime& runtime, Monitor& monitor, const TaskRecord& task,
-                          const Store::Binding& binding, bool is_progress, const Invite& invite) {
+                          const Store::Binding& binding, bool is_progress, const Invite& invite,
+                          const std::atomic<bool>* has_lines) {
   Dealer dealer(task.work);
   CpuCrew crew{runtime.cpu(), dealer, monitor, task.work.name.c_str(), [&](Interval chunk) {
                  task.bodies.cpu({chunk, nullptr}, slices_of(task, binding, chunk).data());
@@ -55,8 +56,9 @@ double Executor::run_body(Runtime& runtime, Monitor& monitor, const TaskRecord& 
   crew.after_chunk = [&](Interval chunk) {
     if (is_progress)
       monitor.advance_by(static_cast<double>(chunk.size()) / static_cast<double>(task.work.items));
-    std::this_thread::yield();  // with every core busy, an accelerator's thread would wait milliseconds for
-                                // one
+    // With every core busy, an accelerator's thread would wait milliseconds for one. Without such a thread,
+    // this would only give the core to another program.
+    if (has_lines != nullptr && *has_lines) std::this_thread::yield();
   };
   crew.invite = invite;
   crew.run();
@@ -81,6 +83,7 @@ void Executor::dispatch() {
     line.tasks.push_back(task);
     line.changed.notify_one();
     if (!line.thread.joinable()) {
+      has_lines_ = true;
       line.thread = std::jthread([this, where = place, &line] { guard([&] { feed(where, line); }); });
     }
   }
@@ -171,8 +174,8 @@ void Executor::run_on_cpu(Id task, bool is_caller) {
     invitation_ = std::move(join);
     caller_wakes_.notify_one();
   };
-  const double seconds =
-      run_body(runtime_, monitor_, tasks_.list[task], *binding, true, is_caller ? Invite() : invite_caller);
+  const double seconds = run_body(runtime_, monitor_, tasks_.list[task], *binding, true,
+                                  is_caller ? Invite() : invite_caller, &has_lines_);
   complete(*binding, start, seconds, is_caller);
 }
 

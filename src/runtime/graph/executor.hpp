@@ -28,7 +28,8 @@ class Executor {
 
   /// Runs a task's CPU body on this thread and those that are free, and returns the sum of their times.
   static double run_body(Runtime& runtime, Monitor& monitor, const TaskRecord& task,
-                         const Store::Binding& binding, bool is_progress, const Invite& invite = {});
+                         const Store::Binding& binding, bool is_progress, const Invite& invite = {},
+                         const std::atomic<bool>* has_lines = nullptr);
 
  private:
   struct Line {
@@ -61,6 +62,7 @@ class Executor {
   Store& store_;
   Placer& placer_;
   GraphResult& result_;
+  std::atomic<bool> has_lines_ = false;  // whether any accelerator has a thread
   FirstError error_;
 
   std::mutex mutex_;  // guards the placer, the result, and the rest
