@@ -31,6 +31,7 @@ TEST_F(Bal, ReadsNumbersInLinesOfAnyLength) {
 
 TEST_F(Bal, RefusesWithTheLineAndTheCause) {
   const std::string rest = camera + "10.0\n11.0\n12.0\n13.0\n14.0\n15.0\n";
+  const std::string with_nan = head + "nan\n" + rest;
   for (const auto& [bytes, message] : std::vector<Refused>{
            {"# nothing\n", "in: has only comments"},
            {"1 2\n", "in:1: the number of observations is missing"},
@@ -42,7 +43,7 @@ TEST_F(Bal, RefusesWithTheLineAndTheCause) {
            {"1 2 2\n0 1 1 inf\n0 0 4 5\n" + rest, "in:2: y is inf, and must be finite"},
            {"1 2 3\n0 1 1 1\n0 0 4 5\n0.5\n" + rest,
             "in:4: the camera '0.5' is not a whole number (observation 3 of 3)"},
-           {head + "nan\n" + rest, "in:4: a camera's number 'nan'"},
+           {with_nan, "in:4: a camera's number 'nan'"},
            {head + camera + "10.00\n11.00\n12.00\n13.00\n",
             "in:1: promises 2 points, but the file ends after 1"},
            {head + rest + "16\n", "in:19: there is more after the 1 cameras and 2 points"},

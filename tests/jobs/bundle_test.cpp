@@ -186,8 +186,8 @@ TEST(BundleRuns, HubersLossShrugsOffOutliers) {
   const auto median_error = [&](std::optional<double> huber) {
     BundleProblem problem = start;
     bundle(one_thread(), problem, {.iterations = 30, .huber = huber});
-    std::vector<double> lengths;
-    for (std::size_t k = 0; k < 2400; ++k) lengths.push_back(PlainSight(problem, k).length());
+    std::vector<double> lengths(2400);
+    for (std::size_t k = 0; k < 2400; ++k) lengths[k] = PlainSight(problem, k).length();
     std::ranges::sort(lengths);
     return lengths[1200];
   };

@@ -60,14 +60,17 @@ Costs costs_of(const Context& context, const BundleView<const double>& problem, 
   const Effort effort = effort_of_iteration(count, is_direct ? static_cast<Index>(pair_terms) : 0, products);
   const auto iterations = static_cast<double>(std::min(options.iterations, usual_iterations));
   const double waiting = gpu_iteration_seconds + gpu_product_seconds * static_cast<double>(products);
-  return {.job = fmt::format("bundle by {}", to_string(solver)),
-          .size = count,
-          .thread_seconds = iterations * effort.thread_seconds,
-          .processor_seconds =
-              iterations * (effort.processor_seconds + waiting * context.runtime().presumed_processors()),
-          .bytes_in = 28 * count + 8 * problem.points.size,
-          .bytes_out = 8 * problem.points.size,
-          .streams = false};
+  return {
+      .job = fmt::format("bundle by {}", to_string(solver)),
+      .size = count,
+      .thread_seconds = iterations * effort.thread_seconds,
+      .processor_seconds =
+          iterations * (effort.processor_seconds + waiting * context.runtime().presumed_processors()),
+      .bytes_in = 28 * count + 8 * problem.points.size,
+      .bytes_out = 8 * problem.points.size,
+      .streams = false,
+      // A hybrid run waits as long as the GPU alone does.
+      .unshared_part = std::min(waiting * context.threads() / std::max(effort.thread_seconds, 1e-9), 1.0)};
 }
 
 // Tells the caller of each iteration once, though a run that loses its GPU starts over.

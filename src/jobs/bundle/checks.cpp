@@ -45,10 +45,10 @@ bool is_within(Index index, Index count) { return index >= 0 && index < count; }
 void check_options(const BundleOptions& options) {
   if (options.iterations < 0)
     throw Error(fmt::format("bundle: there cannot be {} iterations", options.iterations));
-  if (!(options.tolerance >= 0 && options.tolerance < 1))
+  if (std::isnan(options.tolerance) || options.tolerance < 0 || options.tolerance >= 1)
     throw Error(
         fmt::format("bundle: the tolerance must be at least 0 and below 1, not {}", options.tolerance));
-  if (options.huber && !(*options.huber > 0 && std::isfinite(*options.huber)))
+  if (options.huber && (!std::isfinite(*options.huber) || *options.huber <= 0))
     throw Error(fmt::format("bundle: huber must be a positive number of pixels, not {}", *options.huber));
 }
 

@@ -45,7 +45,7 @@ void check(const RandomBundleOptions& options) {
     throw Error(fmt::format("{} cameras and {} points can have {} to {} observations, not {}", cameras,
                             points, 2 * points, cameras * points, observations));
   }
-  if (!(noise >= 0 && std::isfinite(noise) && outliers >= 0 && outliers <= 1))
+  if (!std::isfinite(noise + outliers) || noise < 0 || outliers < 0 || outliers > 1)
     throw Error("a random problem's noise must be at least 0, and its outliers from 0 to 1");
   if (const auto bytes = static_cast<double>(24 * observations + 28 * points + 200 * cameras);
       !fits_on_host(bytes))

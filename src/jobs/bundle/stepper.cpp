@@ -34,7 +34,7 @@ Stepper::Stepper(Steps& steps, const Arrangement& arrangement, const BundleView<
       trial_poses_(on_host<Pose>(arrangement.cameras)),
       step_(on_host<double>(problem.cameras.size)),
       camera_sums_(on_host<double>(arrangement.cameras * camera_sums_size)),
-      pair_sums_(on_host<double>(std::max<Index>(arrangement.pairs * block_size, 1))),
+      pair_sums_(arrangement.pairs > 0 ? on_host<double>(arrangement.pairs * block_size) : View<double>()),
       outcomes_(on_host<Outcome>(arrangement.slabs() * outcome_lanes)) {
   for (Index k = 0; k < poses_.size; ++k) poses_.data[k] = pose_of(cameras_.data() + k * camera_size);
   if (arrangement.pairs > 0) {
