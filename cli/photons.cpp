@@ -34,7 +34,11 @@ class Photons final : public Command {
     if (!format_.empty() && !folder_) throw UsageError("--format needs -o, the folder to write into");
     if (folder_ == "-" || folder_ == "") throw UsageError("-o takes a folder, such as . for this one");
     session.require_device();
-    const std::vector<io::McmlRun> runs = io::read_mci(input_);
+    const auto [runs, unread_from] = io::read_mci(input_);
+    if (unread_from) {
+      say(fmt::format("{}:{}: the file states {} as its number of runs, so the rest of it is not read\n",
+                      input_name(input_), *unread_from, runs.size()));
+    }
     std::optional<PhotonFiles> files;
     if (folder_)
       files.emplace(*folder_, format_ != "npy", format_ == "npy" || format_ == "both", input_, runs);

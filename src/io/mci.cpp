@@ -21,7 +21,7 @@ class Parser {
 
   Index line() const { return line_; }
 
-  std::vector<McmlRun> runs() {
+  McmlInput input() {
     start("the file's version");
     if (const std::string_view version = word(); parse_numeral(version, '.').real != 1) {
       throw Error(version == "A1"
@@ -31,10 +31,10 @@ class Parser {
     const Index count = count_line("the number of runs", most_runs);
     std::vector<McmlRun> all;
     while (std::ssize(all) < count) all.push_back(run(fmt::format("run {} of {}", all.size() + 1, count)));
-    // As in MCML, the file may hold more runs than it asks for.
-    if (find_line() && is_numeral(Fields(fields_).word()))
+    if (!find_line()) return {std::move(all), std::nullopt};
+    if (is_numeral(word()))
       throw Error("there are numbers after the last run: is its number of layers too low?");
-    return all;
+    return {std::move(all), line_};
   }
 
  private:
@@ -124,11 +124,11 @@ class Parser {
   Index line_ = 1;
 };
 
-std::vector<McmlRun> parse_mci(Input& input) {
+McmlInput parse_mci(Input& input) {
   decode_text(input, "an MCML input", LegacyText::read_as_latin1);
   Parser parser(input.bytes);
   try {
-    return parser.runs();
+    return parser.input();
   } catch (const Error& error) {
     input.fail(parser.line(), error.what());
   }
@@ -137,6 +137,6 @@ std::vector<McmlRun> parse_mci(Input& input) {
 }  // namespace
 }  // namespace detail
 
-std::vector<McmlRun> read_mci(const std::string& path) { return detail::read_input(path, detail::parse_mci); }
+McmlInput read_mci(const std::string& path) { return detail::read_input(path, detail::parse_mci); }
 
 }  // namespace yoke::io

@@ -40,6 +40,14 @@ TEST_F(Program, PrintsALineForEachRunOfPhotonsAndWritesNothing) {
   expect_refusal("photons a.fa", 1, "a.fa:1: an MCML input starts with its version");
 }
 
+TEST_F(Program, TellsOfPhotonRunsBeyondTheStatedNumber) {
+  write("in.mci", mci({"one.mco", "two.mco"}).replace(4, 1, "1"));
+  const Outcome outcome = run("photons in.mci --json");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(json_lines(outcome.out).size(), 1U);
+  EXPECT_THAT(outcome.err, HasSubstr("in.mci:13: the file states 1 as its number of runs"));
+}
+
 TEST_F(Program, WritesPhotonsTalliesAsAsked) {
   write("in.mci", mci({"slab.mco"}));
   const auto line =

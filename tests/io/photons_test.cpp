@@ -16,12 +16,14 @@ std::string with(const std::string& from, const std::string& to) {
 }
 
 TEST_F(Mcml, ReadsSeveralRunsAsPeopleTypeThem) {
-  const auto runs =
+  const auto [runs, unread_from] =
       read_mci(file("\xEF\xBB\xBF# title\r\n1 # version\r\n2\r\n\r\nold\\a.mco\tb#binary\r\n1E10\r\n20E-4 "
                     ".5\r\n3 2 1\r\n2\r\n1\r\n"
                     " 1.5 0 0 0 0.1#glass\r\n1.4\t2\t30\t-0.5\t1.0E+8  \r\n1.2\r\n" +
                     sample.substr(6) + "not_asked_for.mco A\n5"));
   ASSERT_EQ(runs.size(), 2U);
+  EXPECT_EQ(unread_from, 22);
+  EXPECT_EQ(read_mci(file(sample + "\n# the end\n")).unread_from, std::nullopt);
   EXPECT_THAT(runs[0],
               testing::FieldsAre("old\\a.mco", 10'000'000'000, testing::FieldsAre(0.002, 0.5, 3, 2, 1),
                                  testing::FieldsAre(testing::SizeIs(2), 1, 1.2), 5));
@@ -54,7 +56,7 @@ TEST_F(Mcml, RefusesBadInputByItsLine) {
 }
 
 TEST_F(Mcml, WritesEachPartUnderItsKeyword) {
-  const McmlRun run = read_mci(file(sample))[0];
+  const McmlRun run = read_mci(file(sample)).runs[0];
   PhotonTallies tallies{7,
                         0.04,
                         {{0.25, 0.01}, {1, 2}, {3}, {2, 1, 4}},

@@ -1,6 +1,7 @@
 // MCML's input and output files, .mci and .mco. docs/photons.md has the rules.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,8 +18,14 @@ struct McmlRun {
   Index line = 0;  ///< Where it starts, counting from 1.
 };
 
+struct McmlInput {
+  std::vector<McmlRun> runs;
+  /// The line where the text goes on after the stated number of runs. As in MCML, that text is not read.
+  std::optional<Index> unread_from;
+};
+
 /// `-` is standard input. Throws FileError.
-std::vector<McmlRun> read_mci(const std::string& path);
+McmlInput read_mci(const std::string& path);
 
 /// As text, in the layout that MCML's companion CONV reads. `remark` becomes a comment. Throws FileError, or
 /// Error if the tallies are not of this run's grid and layers.
