@@ -57,7 +57,8 @@ int main(int count, char** words) {
     const yoke::Context context({.threads = 1});
     if (count == 1) bench::race_on_each(context, {"skin", 1, bench::skin_grid, bench::skin()});
     for (int k = 1; k < count; ++k) {
-      for (const yoke::io::McmlRun& run : yoke::io::read_mci(words[k]).runs) bench::race_on_each(context, run);
+      for (const yoke::io::McmlRun& run : yoke::io::read_mci(words[k]).runs)
+        bench::race_on_each(context, run);
     }
   });
 }

@@ -85,7 +85,7 @@ TEST(BundleParts, StepsComposeRotationsThroughHalfATurn) {
 
 TEST(BundleParts, CholeskySolvesAtEveryTileEdgeAndSeesAnIndefiniteMatrix) {
   const Context context({.device = Device::cpu});
-  for (const Index size : {1, 9, 31, 32, 33, 64, 99, 288}) {
+  for (const Index size : {1, 9, 31, 32, 33, 64, 99, 288, 801}) {
     const auto element = [&](Index i, Index j) {
       return (i == j ? 9 : 0) + 1 / static_cast<double>(1 + std::abs(i - j));
     };

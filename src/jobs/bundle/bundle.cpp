@@ -37,7 +37,7 @@ BundleSolver choose_solver(BundleSolver wanted, const BundleView<const double>& 
   const auto side = static_cast<double>(problem.cameras.size),
              seen = static_cast<double>(problem.observation_count());
   if (wanted == BundleSolver::conjugate_gradients) return wanted;
-  const double bytes = 12 * side * side + sizeof(Rows) * seen + 64 * pair_terms;
+  const double bytes = 8 * side * side + sizeof(Rows) * seen + 64 * pair_terms;
   const bool fits = 2 * pair_terms < highest<std::int32_t> && fits_on_host(bytes);
   if (wanted == BundleSolver::automatic) {
     const bool is_small =

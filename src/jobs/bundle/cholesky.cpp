@@ -1,6 +1,7 @@
-// By panels of rows. A panel's square on the diagonal is factored first, and then the threads share the rest.
+// By rows of squares. A row's square on the diagonal is factored first, and then the threads share the rest.
 #include "jobs/bundle/cholesky.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "jobs/arrays/vectors.hpp"
@@ -8,46 +9,50 @@
 namespace yoke::detail::bundling {
 namespace {
 
-constexpr int tile_rows = 4;
-constexpr int panel = 32;
-constexpr Index least_shared_products = Index{1} << 21;
+constexpr int side = Square::side, tile_rows = 4;
+constexpr Index least_shared_products = 128;  // of two squares
 
-using Upper = MatrixView<double>;
-
-// Takes from a tile what the rows above it contribute.
+// Takes a' b, over their first `depth` rows, from the tile's rows that start at `top`.
 template <int Columns>
-void update_tile(const Upper& u, Index top, Index left) {
-  double sums[tile_rows][Columns];
-  for (int i = 0; i < tile_rows; ++i) std::memcpy(sums[i], &u(top + i, left), sizeof sums[i]);
-  for (const double *row = u.data, *end = &u(top, 0); row < end; row += u.stride) {
-    for (int i = 0; i < tile_rows; ++i) {
-#pragma GCC unroll 1  // so that this is the loop that is vectorised
-      for (int j = 0; j < Columns; ++j) sums[i][j] = yoke::fma(-row[top + i], row[left + j], sums[i][j]);
+void take_product(const Square& a, const Square& b, int depth, Square& from, int top) {
+  for (int left = 0; left < side; left += Columns) {
+    double sums[tile_rows][Columns];
+    for (int i = 0; i < tile_rows; ++i) std::memcpy(sums[i], &from.at[top + i][left], sizeof sums[i]);
+    for (int k = 0; k < depth; ++k) {
+      for (int i = 0; i < tile_rows; ++i) {
+#pragma GCC unroll 4  // no further, so that this is the loop that is vectorised
+        for (int j = 0; j < Columns; ++j)
+          sums[i][j] = yoke::fma(-a.at[k][top + i], b.at[k][left + j], sums[i][j]);
+      }
     }
+    for (int i = 0; i < tile_rows; ++i) std::memcpy(&from.at[top + i][left], sums[i], sizeof sums[i]);
   }
-  for (int i = 0; i < tile_rows; ++i) std::memcpy(&u(top + i, left), sums[i], sizeof sums[i]);
 }
 
-// Finishes the square at `top` and `left`. One on the diagonal finds the pivots, and says if all are
-// positive.
+// Finishes square `row` of `column`, given the column that meets the diagonal in that row. If they are the
+// same, it finds the pivots, and says if all are positive. What it leaves below the diagonal means nothing.
 template <int Columns>
-bool finish_square(const Upper& u, Index top, Index left) {
-  const Index right = left + panel;
-  for (Index first = top; first < top + panel; first += tile_rows) {
-    for (Index j = std::max(left, first / Columns * Columns); j < right; j += Columns)
-      update_tile<Columns>(u, first, j);
-    for (Index i = first; i < first + tile_rows; ++i) {
-      double* __restrict const row = &u(i, 0);
-      for (Index k = first; k < i; ++k) {
-        const double factor = -u(k, i);
-        for (Index j = std::max(left, i); j < right; ++j) row[j] = yoke::fma(factor, u(k, j), row[j]);
+bool finish_square(const Square* diagonal_column, Square* column, Index row) {
+  const Square& pivots = diagonal_column[row];
+  Square& own = column[row];
+  for (Index k = 0; k < row; ++k) {
+    for (int top = 0; top < side; top += tile_rows)
+      take_product<Columns>(diagonal_column[k], column[k], side, own, top);
+  }
+  for (int top = 0; top < side; top += tile_rows) {
+    take_product<Columns>(pivots, own, top, own, top);
+    for (int i = top; i < top + tile_rows; ++i) {
+      double* __restrict const line = own.at[i];
+      for (int k = top; k < i; ++k) {
+        const double factor = -pivots.at[k][i];
+#pragma GCC unroll 4
+        for (int j = 0; j < side; ++j) line[j] = yoke::fma(factor, own.at[k][j], line[j]);
       }
-      if (left == top) {
-        if (!(row[i] > 0)) return false;
-        row[i] = std::sqrt(row[i]);
-      }
-      const double inverse = 1 / row[i];
-      for (Index j = std::max(left, i + 1); j < right; ++j) row[j] *= inverse;
+      const bool is_diagonal = &own == &pivots;
+      if (is_diagonal && !(line[i] > 0)) return false;
+      const double pivot = is_diagonal ? std::sqrt(line[i]) : pivots.at[i][i], inverse = 1 / pivot;
+      for (int j = 0; j < side; ++j) line[j] *= inverse;
+      if (is_diagonal) line[i] = pivot;
     }
   }
   return true;
@@ -55,38 +60,68 @@ bool finish_square(const Upper& u, Index top, Index left) {
 
 }  // namespace
 
-// The spare cache line at the end of each row keeps a column's elements out of one set of the cache.
-Cholesky::Cholesky(Index size) : size_(size), upper_(round_up(size, panel), round_up(size, panel) + 8, 0.0) {}
+Cholesky::Cholesky(Index size)
+    : size_(size),
+      order_(divide_up(size, side)),
+      squares_(static_cast<std::size_t>(place<Index>(0, order_))) {}
+
+// Zeros below the diagonal, and the identity beyond the size.
+void Cholesky::pad() {
+  for (Index i = 0; i < order_ * side; ++i) {
+    std::fill(&(*this)(i, i / side * side), &(*this)(i, i), 0.0);
+    for (Index j = std::max(size_, i); j < order_ * side; ++j) (*this)(i, j) = i == j ? 1 : 0;
+  }
+}
 
 bool Cholesky::factor(Isa isa, const Parallel& parallel) {
-  const Upper u = upper_.view();
-  for (Index i = 0; i < u.rows; ++i) {
-    std::fill(&u(i, i / panel * panel), &u(i, i), 0.0);
-    for (Index j = std::max(size_, i); j < u.rows; ++j) u(i, j) = i == j ? 1 : 0;
-  }
-  const auto finish = [&](Index top, Index left) {
-    return with_isa(isa, [&](auto set) { return finish_square<decltype(set)::lanes>(u, top, left); });
+  pad();
+  const auto finish = [&](Index row, Index column) {
+    return with_isa(isa, [&]<class Set>(Set /*set*/) {
+      constexpr int columns = Set::lanes * Set::registers / 16;  // so a tile takes half of the registers
+      return finish_square<columns>(column_at(row), column_at(column), row);
+    });
   };
   const Parallel alone;
-  for (Index top = 0; top < u.rows; top += panel) {
-    if (!finish(top, top)) return false;
-    const Index squares = (u.rows - top) / panel - 1;
-    (top * squares * panel * panel < least_shared_products ? alone : parallel)
-        .for_each(squares, [&](Index k) { finish(top, top + (k + 1) * panel); });
+  for (Index row = 0; row < order_; ++row) {
+    if (!finish(row, row)) return false;
+    const Index rest = order_ - row - 1;
+    (row * rest < least_shared_products ? alone : parallel).for_each(rest, [&](Index k) {
+      finish(row, row + 1 + k);
+    });
   }
   return true;
 }
 
-void Cholesky::solve(double* values) const {
-  for (Index i = 0; i < size_; ++i) {
-    const double value = values[i] /= upper_(i, i);
-    for (Index j = i + 1; j < size_; ++j) values[j] -= value * upper_(i, j);
+void Cholesky::solve(double* values) {
+  std::vector<double> padded(values, values + size_);
+  padded.resize(static_cast<std::size_t>(order_ * side));
+  for (Index column = 0; column < order_; ++column) {  // with U'
+    const Square* square = column_at(column);
+    double* __restrict const own = padded.data() + column * side;
+    for (const double* known = padded.data(); known < own; known += side, ++square) {
+      for (int i = 0; i < side; ++i) {
+        for (int j = 0; j < side; ++j) own[j] -= known[i] * square->at[i][j];
+      }
+    }
+    for (int i = 0; i < side; ++i) {
+      own[i] /= square->at[i][i];
+      for (int j = i + 1; j < side; ++j) own[j] -= own[i] * square->at[i][j];
+    }
   }
-  for (Index i = size_ - 1; i >= 0; --i) {
-    double value = values[i];
-    for (Index j = i + 1; j < size_; ++j) value -= upper_(i, j) * values[j];
-    values[i] = value / upper_(i, i);
+  for (Index column = order_ - 1; column >= 0; --column) {  // with U
+    const Square* const squares = column_at(column);
+    double* const own = padded.data() + column * side;
+    for (int j = side - 1; j >= 0; --j) {
+      own[j] /= squares[column].at[j][j];
+      for (int i = 0; i < j; ++i) own[i] -= squares[column].at[i][j] * own[j];
+    }
+    for (Index i = 0; i < column * side; ++i) {
+      double sum = 0;
+      for (int j = 0; j < side; ++j) sum += squares[i / side].at[i % side][j] * own[j];
+      padded.data()[i] -= sum;
+    }
   }
+  std::copy_n(padded.begin(), size_, values);
 }
 
 }  // namespace yoke::detail::bundling

@@ -64,16 +64,18 @@ void precondition(const double* inverses, const double* in, Index size, double* 
 bool solve_directly(const Reduced& system, Isa isa, const Parallel& parallel, Cholesky& matrix,
                     double* step) {
   const Index cameras = std::ssize(system.cameras);
-  parallel.for_ranges(cameras, 8, [&](Index first, Index end) {
-    for (Index a = first; a < end; ++a) {
-      const CameraSums& sums = system.cameras.data()[a];
-      for (int i = 0; i < camera_size; ++i) {
-        const Index row = a * camera_size + i;
-        step[row] = -sums.gradient[i];
-        for (Index b = a; b < cameras; ++b) {
-          const double* const coupling = system.pairs + pair_key(a, b) * block_size + i * camera_size;
-          for (int j = 0; j < camera_size; ++j)
-            matrix(row, b * camera_size + j) = (a == b ? own_element(system, sums, i, j) : 0) - coupling[j];
+  // One thread fills a small matrix, since one will factor it, from its own cache.
+  parallel.for_ranges(cameras, 64, [&](Index first, Index end) {
+    for (Index b = first; b < end; ++b) {
+      const CameraSums& sums = system.cameras.data()[b];
+      for (int i = 0; i < camera_size; ++i) step[b * camera_size + i] = -sums.gradient[i];
+      for (Index a = 0; a <= b; ++a) {
+        const double* const coupling = system.pairs + pair_key(a, b) * block_size;
+        for (int i = 0; i < camera_size; ++i) {
+          for (int j = a == b ? i : 0; j < camera_size; ++j) {
+            matrix(a * camera_size + i, b * camera_size + j) =
+                (a == b ? own_element(system, sums, i, j) : 0) - coupling[i * camera_size + j];
+          }
         }
       }
     }
