@@ -238,6 +238,16 @@ TEST(BundleRuns, ARejectedStepRaisesTheDampingAndKeepsTheCost) {
   EXPECT_NEAR(result.final_cost, plain_cost(problem), 1e-9 * result.final_cost);
 }
 
+TEST(BundleRuns, ThreadsShareALargeCholeskyWithoutChangingABit) {
+  BundleProblem shared = made_up(90, 600, 3600), alone = shared, iterated = shared;
+  const BundleOptions options{.solver = BundleSolver::cholesky};
+  const double cost = bundle(Context({.device = Device::cpu}), shared, options).final_cost;
+  EXPECT_EQ(bundle(one_thread(), alone, options).final_cost, cost);
+  EXPECT_TRUE(same_bits(shared.cameras, alone.cameras));
+  EXPECT_NEAR(bundle(one_thread(), iterated, {.solver = BundleSolver::conjugate_gradients}).final_cost, cost,
+              1e-3 * cost);
+}
+
 TEST(BundleRuns, ManyCamerasGetConjugateGradients) {
   BundleProblem problem = made_up(101, 300, 900);
   EXPECT_EQ(bundle(one_thread(), problem, {.iterations = 0}).solver, BundleSolver::conjugate_gradients);

@@ -61,9 +61,7 @@ bool finish_square(const Square* diagonal_column, Square* column, Index row) {
 }  // namespace
 
 Cholesky::Cholesky(Index size)
-    : size_(size),
-      order_(divide_up(size, side)),
-      squares_(static_cast<std::size_t>(place<Index>(0, order_))) {}
+    : size_(size), order_(divide_up(size, side)), squares_(static_cast<std::size_t>(start_of(order_))) {}
 
 // Zeros below the diagonal, and the identity beyond the size.
 void Cholesky::pad() {
@@ -78,7 +76,7 @@ bool Cholesky::factor(Isa isa, const Parallel& parallel) {
   const auto finish = [&](Index row, Index column) {
     return with_isa(isa, [&]<class Set>(Set /*set*/) {
       constexpr int columns = Set::lanes * Set::registers / 16;  // so a tile takes half of the registers
-      return finish_square<columns>(column_at(row), column_at(column), row);
+      return finish_square<columns>(squares_.data() + start_of(row), squares_.data() + start_of(column), row);
     });
   };
   const Parallel alone;
@@ -92,11 +90,11 @@ bool Cholesky::factor(Isa isa, const Parallel& parallel) {
   return true;
 }
 
-void Cholesky::solve(double* values) {
+void Cholesky::solve(double* values) const {
   std::vector<double> padded(values, values + size_);
   padded.resize(static_cast<std::size_t>(order_ * side));
   for (Index column = 0; column < order_; ++column) {  // with U'
-    const Square* square = column_at(column);
+    const Square* square = squares_.data() + start_of(column);
     double* __restrict const own = padded.data() + column * side;
     for (const double* known = padded.data(); known < own; known += side, ++square) {
       for (int i = 0; i < side; ++i) {
@@ -109,7 +107,7 @@ void Cholesky::solve(double* values) {
     }
   }
   for (Index column = order_ - 1; column >= 0; --column) {  // with U
-    const Square* const squares = column_at(column);
+    const Square* const squares = squares_.data() + start_of(column);
     double* const own = padded.data() + column * side;
     for (int j = side - 1; j >= 0; --j) {
       own[j] /= squares[column].at[j][j];

@@ -21,23 +21,17 @@ class Cholesky {
 
   /// Before each `factor`, the caller fills the elements with column >= row.
   double& operator()(Index row, Index column) {
-    const auto i = static_cast<std::size_t>(row),
-               j = static_cast<std::size_t>(column);  // to divide by shifts
-    return squares_[place(i / side, j / side)].at[i % side][j % side];
+    return squares_.data()[start_of(column / side) + row / side].at[row % side][column % side];
   }
 
   /// False if the matrix is not positive definite.
   bool factor(Isa isa, const Parallel& parallel);
   /// Replaces a right-hand side with the solution.
-  void solve(double* values);
+  void solve(double* values) const;
 
  private:
   static constexpr int side = Square::side;
-  template <class Number>
-  static constexpr Number place(Number row, Number column) {
-    return column * (column + 1) / 2 + row;
-  }
-  Square* column_at(Index column) { return squares_.data() + place<Index>(0, column); }
+  static constexpr Index start_of(Index column) { return column * (column + 1) / 2; }
   void pad();
 
   Index size_, order_;           // in elements, and in squares
