@@ -26,6 +26,7 @@ set(engine_sources
   runtime/paces.cpp
   runtime/profile.cpp
   runtime/profile_format.cpp
+  runtime/ranks/collectives.cpp
   runtime/report.cpp
   runtime/runtime.cpp
   runtime/share/arrays.cpp

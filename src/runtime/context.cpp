@@ -74,6 +74,10 @@ Context Context::with_trace(Trace trace) const {
   return with([&](detail::Settings& settings) { settings.trace = std::move(trace); });
 }
 
+Context Context::with_ranks(Ranks ranks) const {
+  return with([&](detail::Settings& settings) { settings.ranks = std::move(ranks); });
+}
+
 Context Context::unobserved() const {
   return with([](detail::Settings& settings) {
     settings.progress = nullptr;

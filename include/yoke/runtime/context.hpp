@@ -12,6 +12,7 @@
 
 #include "yoke/core/error.hpp"
 #include "yoke/core/parallel.hpp"
+#include "yoke/runtime/ranks.hpp"
 #include "yoke/runtime/report.hpp"
 #include "yoke/runtime/schedule.hpp"
 #include "yoke/runtime/trace.hpp"
@@ -67,6 +68,7 @@ struct Settings {
   std::vector<std::stop_token> stops;
   std::function<void(double)> progress;
   std::optional<Trace> trace;
+  Ranks ranks;
 };
 }  // namespace detail
 
@@ -100,7 +102,12 @@ class Context {
   /// The same, with no progress and no trace: for many small calls inside a body.
   Context unobserved() const;
 
+  /// The same, with calls that are shared among these ranks where the job can be. Every rank then makes the
+  /// same calls in the same order, one at a time. `with_ranks({})` works alone again.
+  Context with_ranks(Ranks ranks) const;
+
   Device device() const { return device_; }
+  const Ranks& ranks() const { return settings_->ranks; }
   Schedule schedule() const { return settings_->schedule; }
   int threads() const;
   Isa isa() const;

@@ -29,6 +29,7 @@ struct DeviceReport {
   double busy_seconds = 0;  ///< Computing or transferring. For the CPU, the mean over its threads.
   Index bytes_to_device = 0;
   Index bytes_from_device = 0;
+  int rank = 0;  ///< Whose device it is, in a call that ranks share.
 };
 
 struct Report {

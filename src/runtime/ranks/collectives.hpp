@@ -1,0 +1,29 @@
+// What all ranks do together. Each calls these in the same order, and a process that is alone may too.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "runtime/monitor.hpp"
+#include "runtime/ranks/network.hpp"
+
+namespace yoke::detail {
+
+/// Throws Cancelled if a stop is requested first.
+void wait_for(Transfer& transfer, const Monitor& monitor);
+
+/// `all` has room for `bytes` from each rank.
+void all_gather(const Ranks& ranks, const Monitor& monitor, const void* own, void* all, Index bytes);
+
+template <class T>
+std::vector<T> all_gather(const Ranks& ranks, const Monitor& monitor, const T& own) {
+  std::vector<T> all(static_cast<std::size_t>(ranks.count()));
+  all_gather(ranks, monitor, &own, all.data(), Index{sizeof(T)});
+  return all;
+}
+
+/// Runs one rank's part of a shared call, and returns the report of all ranks. If it throws on one rank, the
+/// others throw too, and wait no longer.
+Report on_all_ranks(const Context& context, const std::function<Report()>& part);
+
+}  // namespace yoke::detail
