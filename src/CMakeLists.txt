@@ -27,6 +27,7 @@ set(engine_sources
   runtime/profile.cpp
   runtime/profile_format.cpp
   runtime/ranks/collectives.cpp
+  runtime/ranks/shared_call.cpp
   runtime/report.cpp
   runtime/runtime.cpp
   runtime/share/arrays.cpp

@@ -78,6 +78,7 @@ set(others
   runtime/manners_test.cpp
   runtime/placement_test.cpp
   runtime/profile_test.cpp
+  runtime/ranks_test.cpp
   runtime/runtime_test.cpp
   runtime/share_faults_test.cpp
   runtime/trace_test.cpp

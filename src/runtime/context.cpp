@@ -82,6 +82,7 @@ Context Context::unobserved() const {
   return with([](detail::Settings& settings) {
     settings.progress = nullptr;
     settings.trace.reset();
+    settings.ranks = {};
   });
 }
 

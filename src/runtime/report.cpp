@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include "runtime/runtime.hpp"
 #include "runtime/wording.hpp"
@@ -56,7 +57,7 @@ Report& Report::operator+=(const Report& next) {
 }
 
 void detail::add_part(Report& report, const DeviceReport& part) {
-  const auto place = [](const DeviceReport& each) { return std::pair(each.kind, each.index); };
+  const auto place = [](const DeviceReport& each) { return std::tuple(each.rank, each.kind, each.index); };
   const auto same = std::ranges::lower_bound(report.devices, place(part), {}, place);
   if (same == report.devices.end() || place(*same) != place(part)) {
     report.devices.insert(same, part);
@@ -71,8 +72,10 @@ void detail::add_part(Report& report, const DeviceReport& part) {
 std::string to_string(const Report& report) {
   std::string text =
       fmt::format("{} in {}: {}\n", to_string(report.device), duration(report.seconds), report.reason);
+  const bool has_ranks = std::ranges::any_of(report.devices, &DeviceReport::rank);
   for (const DeviceReport& part : report.devices) {
-    text += fmt::format("  {} ({}): {:.1f}% of the work, busy for {}, idle for {}",
+    text += has_ranks ? fmt::format("  rank {}, ", part.rank) : "  ";
+    text += fmt::format("{} ({}): {:.1f}% of the work, busy for {}, idle for {}",
                         label(part.kind, part.index), part.name, 100 * report.work_fraction(part),
                         duration(part.busy_seconds), duration(report.idle_seconds(part)));
     if (part.kind != DeviceKind::cpu) {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "runtime/decision.hpp"
-#include "runtime/monitor.hpp"
+#include "runtime/ranks/collectives.hpp"
 #include "yoke/core/math.hpp"
 
 namespace yoke::detail {
@@ -71,6 +71,7 @@ Report run_on_best_device(const Context& context, const Costs& costs, std::initi
                             : costs.why_no_gpu != nullptr ? Decision{Device::cpu, costs.why_no_gpu}
                             : is_on_host                  ? decide(runtime, forecast)
                                                           : Decision{Device::gpu, "the data is on the GPU"};
+  const Retry retry(context.ranks());
   Report report;
   try {
     const Stopwatch own;
@@ -79,7 +80,7 @@ Report run_on_best_device(const Context& context, const Costs& costs, std::initi
     const double one_off = costs.one_off_seconds != nullptr ? *costs.one_off_seconds : 0;
     if (is_on_host) learn(runtime, forecast, decision.device, own.seconds() - one_off);
   } catch (const DeviceError& error) {
-    if (!is_free || !is_on_host || decision.device == Device::cpu) throw;
+    if (!is_free || !is_on_host || decision.device == Device::cpu || !retry.is_safe()) throw;
     report = job(context.on(Device::cpu));
     report.device = Device::cpu;
     report.notes.push_back(fallback_note(error));

@@ -35,7 +35,5 @@ void all_gather(const Ranks& ranks, const Monitor& monitor, const void* own, voi
   for (const auto& transfer : transfers) wait_for(*transfer, monitor);
 }
 
-Report on_all_ranks(const Context& /*context*/, const std::function<Report()>& part) { return part(); }
-
 }  // namespace detail
 }  // namespace yoke

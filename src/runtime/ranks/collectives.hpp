@@ -23,7 +23,25 @@ std::vector<T> all_gather(const Ranks& ranks, const Monitor& monitor, const T& o
 }
 
 /// Runs one rank's part of a shared call, and returns the report of all ranks. If it throws on one rank, the
-/// others throw too, and wait no longer.
+/// others wait no longer, and throw an Error with its message, or Cancelled. A rank's own exception keeps its
+/// type. The ranks can then make another call. Inside another shared call, it only runs `part`.
 Report on_all_ranks(const Context& context, const std::function<Report()>& part);
+
+/// Tells whether work that has failed may be done again, which would confuse ranks that have had a part in
+/// it.
+class Retry {
+ public:
+  explicit Retry(const Ranks& ranks)
+      : ranks_(ranks), calls_(ranks.count() > 1 ? ranks.network().calls.load() : 0) {}
+
+  bool is_safe() const {
+    return ranks_.count() == 1 ||
+           (ranks_.network().calls == calls_ && ranks_.network().caller == std::thread::id());
+  }
+
+ private:
+  const Ranks& ranks_;
+  Index calls_;
+};
 
 }  // namespace yoke::detail
