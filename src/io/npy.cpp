@@ -219,6 +219,17 @@ NpyArray parse_npy_array(const Input& input) {
   return {read_table(input, array), array.shape};
 }
 
+NpyMask parse_npy_mask(const Input& input) {
+  const Array array = parse_header(input, 3);
+  const auto refuse_nan = [&](auto value, Index row, Index column) {
+    if (std::isnan(value)) input.fail(npy_element(array.shape, row, column) + " is NaN");
+  };
+  const auto read = [&]<class Stored>(Stored /*element*/) {
+    return read_elements<bool, Stored>(input, array, refuse_nan);
+  };
+  return {with_stored_type(input, array, read), array.shape};
+}
+
 TypedTable parse_typed_npy(const Input& input) {
   const Array array = parse_header(input, 3);
   return with_stored_type(input, array, [&]<class Stored>(Stored /*element*/) -> TypedTable {

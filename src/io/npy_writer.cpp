@@ -13,7 +13,7 @@ namespace {
 Index element_count(const std::vector<Index>& shape) {
   Index count = 1;
   for (const Index extent : shape) {
-    if (extent < 0 || shape.size() > 3 || __builtin_mul_overflow(count, extent, &count))
+    if (extent < 0 || shape.size() > 4 || __builtin_mul_overflow(count, extent, &count))
       throw Error(fmt::format("a .npy file cannot have {} elements", fmt::join(shape, " x ")));
   }
   return count;
@@ -24,13 +24,14 @@ Index element_count(const std::vector<Index>& shape) {
 template <class T>
 NpyWriter<T>::NpyWriter(const std::string& path, const std::vector<Index>& shape)
     : file_(path), missing_(element_count(shape)) {
-  // The magic string, the version, and the header's size: 118, which aligns the elements and fits any shape.
+  // The magic string, the version, and the header's size: 118, which aligns the elements.
   file_.write({"\x93NUMPY\1\0\x76\0", 10});
   const char order = sizeof(T) == 1 ? '|' : std::endian::native == std::endian::little ? '<' : '>';
   const char kind = std::is_floating_point_v<T> ? 'f' : std::is_signed_v<T> ? 'i' : 'u';
   const std::string header =
       fmt::format("{{'descr': '{}{}{}', 'fortran_order': False, 'shape': ({}{}), }}", order, kind, sizeof(T),
                   fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
+  if (header.size() > 117) throw Error("a .npy header cannot hold so long a shape");
   file_.write(fmt::format("{:<117}\n", header));
 }
 

@@ -20,6 +20,12 @@ struct NpyArray {
   std::vector<Index> shape;
 };
 NpyArray parse_npy_array(const Input& input);
+/// Which elements of such an array are not zero.
+struct NpyMask {
+  Matrix<bool> table;
+  std::vector<Index> shape;
+};
+NpyMask parse_npy_mask(const Input& input);
 /// For messages, such as "element [1, 0, 2]".
 std::string npy_element(const std::vector<Index>& shape, Index row, Index column);
 
