@@ -18,19 +18,23 @@ struct ParticlesView {
 template <class T>
 struct Particles {
   int dimensions = 3;
-  std::vector<T> masses;
-  std::vector<T> positions, velocities;  ///< Body by body.
+  std::vector<T> masses{};
+  std::vector<T> positions{}, velocities{};  ///< Body by body.
 
   Index size() const { return std::ssize(masses); }
 
-  /// Throws Error if the sizes do not agree.
-  ParticlesView<T> view() {
-    if (std::ssize(positions) != size() * dimensions || velocities.size() != positions.size()) {
+  /// These throw Error if the sizes do not agree.
+  ParticlesView<T> view() { return {masses, rows(positions), rows(velocities)}; }
+  ParticlesView<const T> view() const { return {masses, rows(positions), rows(velocities)}; }
+
+ private:
+  auto rows(auto& values) const {
+    if (std::ssize(values) != size() * dimensions) {
       throw Error("Particles: " + std::to_string(size()) + " masses need " +
                   std::to_string(size() * dimensions) + " numbers for positions and for velocities, not " +
-                  std::to_string(positions.size()) + " and " + std::to_string(velocities.size()));
+                  std::to_string(values.size()));
     }
-    return {masses, {positions.data(), size(), dimensions}, {velocities.data(), size(), dimensions}};
+    return MatrixView(values.data(), size(), Index{dimensions});
   }
 };
 

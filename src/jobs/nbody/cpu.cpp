@@ -73,6 +73,12 @@ T sum_of_lanes(const Vector<T, Bytes>& vector) {
   }
 }
 
+// For AVX2, g++ would copy a `load` by halves through the stack, which takes five times as long in all.
+template <class V>
+struct [[gnu::packed, gnu::may_alias]] Loose {
+  V value;
+};
+
 template <class T, Sum S, int D, class Set>
 class Rows {
  public:
@@ -95,10 +101,10 @@ class Rows {
     for (Index first = columns.first; first < columns.end; first += lanes, returns += lanes) {
       Point<V> column;
       V column_sums[D], ahead{};
-      load(column.mass, field_.masses() + first);
+      column.mass = at(field_.masses() + first).value;
       for (int axis = 0; axis < D; ++axis) {
-        load(column.at[axis], field_.positions(axis) + first);
-        if constexpr (S == Sum::both_ways) load(column_sums[axis], returns + axis * pitch);
+        column.at[axis] = at(field_.positions(axis) + first).value;
+        if constexpr (S == Sum::both_ways) column_sums[axis] = at(returns + axis * pitch).value;
       }
       if constexpr (OnDiagonal) {
         for (int lane = 0; lane < lanes; ++lane) ahead[lane] = static_cast<T>(lane);
@@ -111,7 +117,7 @@ class Rows {
         });
       }
       if constexpr (S == Sum::both_ways) {
-        for (int axis = 0; axis < D; ++axis) store(returns + axis * pitch, column_sums[axis]);
+        for (int axis = 0; axis < D; ++axis) at(returns + axis * pitch).value = column_sums[axis];
       }
     }
   }
@@ -119,6 +125,8 @@ class Rows {
   T sum(int row, int component) const { return sum_of_lanes<T, sizeof(V)>(sums_[row][component]); }
 
  private:
+  static Loose<V>& at(T* first) { return *reinterpret_cast<Loose<V>*>(first); }
+
   const Field<T> field_;
   const Index first_;
   Point<V> points_[count];

@@ -9,7 +9,7 @@ namespace yoke::detail::gravitation {
 namespace {
 
 constexpr double seconds_between_questions = 0.5;
-constexpr double launch_seconds = 2e-5, exchange_seconds = 1e-4;  // for each sum
+constexpr double launch_seconds = 4e-5, exchange_seconds = 1e-4;  // for each sum
 
 Index as_work(double interactions) { return static_cast<Index>(std::min(interactions, 4e18)); }
 
