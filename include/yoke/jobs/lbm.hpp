@@ -43,8 +43,8 @@ struct FlowFields {
 
 struct LbmOptions {
   Index steps = 1000;
-  /// If it is above 0, the fields are filled at each multiple of it up to `steps`, and `on_snapshot` is called
-  /// with that step, on the caller's thread. An exception from it ends the run.
+  /// If it is above 0, the fields are filled at each multiple of it up to `steps`, and `on_snapshot` is
+  /// called with that step, on the caller's thread. An exception from it ends the run.
   Index snapshot_every = 0;
   std::function<void(Index step)> on_snapshot{};
 };
@@ -60,8 +60,8 @@ struct LbmResult {
 ///
 /// Among ranks, each gives the whole of `start` and the obstacles. Only rank 0 gets fields and snapshots.
 ///
-/// Throws Error for a flow that makes no sense, and within 100 steps if the flow blows up: that is, if a speed
-/// passes that of sound, or a density is no longer positive.
+/// Throws Error for a flow that makes no sense, and within 100 steps if the flow blows up: that is, if a
+/// speed passes that of sound, or a density is no longer positive.
 LbmResult lbm(const Context& context, const Flow& flow, const LbmOptions& options, FlowFields<float> fields,
               FlowFields<const float> start = {});
 LbmResult lbm(const Context& context, const Flow& flow, const LbmOptions& options, FlowFields<double> fields,
