@@ -44,8 +44,9 @@ double step_rate(const Context& context, const Particles<float>& start, const Gr
     if (run >= 0) rates.add_value(interactions / seconds);
     options.steps = std::clamp<Index>(static_cast<Index>(run_seconds / seconds), 1, 1000);
   }
-  std::printf("  %s: %.1f G interactions/s (%.1f to %.1f)\n", to_string(context.device()).data(),
-              1e-9 * rates.median(), 1e-9 * rates.least(), 1e-9 * rates.most());
+  std::printf("  %s: %.1f G interactions/s (%.1f to %.1f)\n",
+              std::string(to_string(context.device())).c_str(), 1e-9 * rates.median(), 1e-9 * rates.least(),
+              1e-9 * rates.most());
   return rates.median();
 }
 

@@ -75,13 +75,16 @@ void drop_other_columns(Input& input) {
       if (!missing_among(names).empty()) continue;
       if (std::ranges::all_of(names, is_quantity)) return;
       std::string text;
-      const char* copied = input.bytes.data();
+      const std::string_view all = input.bytes;
+      const auto* copied = all.begin();
       for (Rows rows(input.bytes); !rows.done(); rows.advance()) {
         if (rows.number() <= header.number()) continue;
-        text.append(copied, rows.text().data()) += without_others(rows.text(), separator, names);
-        copied = rows.text().data() + rows.text().size();
+        if (std::ranges::count(rows.text(), '"') % 2 != 0)
+          input.fail(rows.number(), "a quote is left open; a body takes one line");
+        text.append(copied, rows.text().begin()) += without_others(rows.text(), separator, names);
+        copied = rows.text().end();
       }
-      input.bytes = text.append(input.bytes, static_cast<std::size_t>(copied - input.bytes.data()));
+      input.bytes = text.append(copied, all.end());
       return;
     }
   }

@@ -37,8 +37,9 @@ TEST_F(NbodyCommand, GoesOnFromItsOwnOutputToTheBit) {
     const std::string command = "nbody --device cpu --softening 0.1 --precision " + precision;
     const std::string whole = run(command + " --plummer 40 --seed 2 --steps 10 -o -").out;
     EXPECT_THAT(whole, StartsWith("mass\tx\ty\tz\tvx\tvy\tvz\n0.025\t"));
+    const std::string first_half = command + " --plummer 40 --seed 2 --steps 4 -o";
     for (const std::string name : {" half.csv", " half.npy"}) {
-      ASSERT_EQ(run(command + " --plummer 40 --seed 2 --steps 4 -o" + name).status, 0);
+      ASSERT_EQ(run(first_half + name).status, 0);
       EXPECT_EQ(run(command + name + " --steps 6 -o -").out, whole);
     }
   }
@@ -70,6 +71,7 @@ TEST_F(NbodyCommand, FindsColumnsByTheirNames) {
   EXPECT_EQ(bodies_in("# x y vx vy mass\n2 3 4 5 1\n"), expected);
   EXPECT_THAT(bodies_in("m,x,y,z,radius\n1,2,3,4,5\n"),
               HasSubstr("given.csv:1: no column is named vx or vy or vz"));
+  EXPECT_THAT(bodies_in("name,m,x,y,vx,vy\n\"a\nb\",1,2,3,4,5\nc,1,0,0,0,0\n"), HasSubstr("csv:2: a quote"));
   EXPECT_THAT(bodies_in("m,x,x,vx,vy\n1,2,3,4,5\n"), HasSubstr("two columns are named x"));
 }
 

@@ -1,4 +1,4 @@
-// Reading and writing point masses and their trajectories. docs/nbody.md has the columns.
+// Reading and writing point masses and their trajectories. docs/nbody.md has the formats.
 //
 // `T` is float or double, in host memory. A name that ends in .npy makes such a file, and any other text:
 // between commas in a .csv file, and otherwise between tabs. `-` is standard input or output. Each file

@@ -23,7 +23,8 @@ inline constexpr Fault no_fault = ~Fault{0};
 enum class Cause { too_far, too_close };
 
 YOKE_HD Fault fault_of(Index step, Cause cause, Index body, Index count) {
-  return static_cast<Fault>((2 * step + static_cast<int>(cause)) * count + body);
+  const Index order = (2 * step + static_cast<int>(cause)) * count + body;
+  return static_cast<Fault>(order);
 }
 
 /// The half kicks on the two sides of a step's end are rounded apart, so that stopping there changes nothing.
@@ -36,6 +37,12 @@ struct Move {
   double drift;  ///< From a velocity to a step's change in scaled position.
 };
 
+/// A NaN is not.
+template <class T>
+YOKE_HD bool is_within(T value, T limit) {
+  return value > -limit && value < limit;
+}
+
 template <class T>
 YOKE_HD Fault move_body(const Field<T>& field, const Move& move, Index body) {
   Fault fault = no_fault;
@@ -47,10 +54,9 @@ YOKE_HD Fault move_body(const Field<T>& field, const Move& move, Index body) {
       velocity = static_cast<T>(velocity + change);
       position = static_cast<T>(position + move.drift * velocity);
     }
-    if (!(change > lowest<double> && change < highest<double>)) {
+    if (!is_within(change, highest<double>)) {
       fault = yoke::min(fault, fault_of(move.step, Cause::too_close, body, field.count));
-    } else if (!(position > -reach<T> && position < reach<T> && velocity > lowest<T> &&
-                 velocity < highest<T>)) {
+    } else if (!is_within(position, reach<T>) || !is_within(velocity, highest<T>)) {
       fault = yoke::min(fault, fault_of(move.step + (move.opens ? 1 : 0), Cause::too_far, body, field.count));
     }
   }

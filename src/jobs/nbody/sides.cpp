@@ -130,7 +130,8 @@ void GpuSide<T>::queue(const Pass& pass) {
 
 template <class T>
 void GpuSide<T>::add_load(double load) {
-  if ((load_ += load) < 1) return;
+  load_ += load;
+  if (load_ < 1) return;
   steps_.channel().submit();
   load_ = 0;
 }
