@@ -4,6 +4,7 @@ project(yoke VERSION 0.1.0 DESCRIPTION "Makes a CPU and a GPU pull together" LAN
 option(YOKE_BUILD_COMMAND "Build the yoke command, the examples and the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(YOKE_BUILD_PYTHON "Build the Python package, which has the command too" OFF)
 option(YOKE_BUILD_TESTS "Build the tests" OFF)
+option(YOKE_MPI "Build yoke::mpi and yoke-mpi, if MPI is installed" ON)
 option(YOKE_GPU_TESTS "Have nvcc compile the tests, without which they cannot run on a GPU" ON)
 option(YOKE_WARNINGS_AS_ERRORS "Stop at a warning in yoke's own code" OFF)
 option(YOKE_UNOPTIMISED_RECURRENCES "Build in a fraction of the time, and run far slower" OFF)

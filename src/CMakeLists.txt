@@ -27,6 +27,7 @@ set(engine_sources
   runtime/profile.cpp
   runtime/profile_format.cpp
   runtime/ranks/collectives.cpp
+  runtime/ranks/in_order.cpp
   runtime/ranks/shared_call.cpp
   runtime/report.cpp
   runtime/runtime.cpp
@@ -66,6 +67,9 @@ set(engine_sources
   table/plan.cpp
   table/range_shares.cpp
   table/ranges.cpp
+  table/ranks/rank_plan.cpp
+  table/ranks/exchanges.cpp
+  table/ranks/relay.cpp
   table/settle.cpp
   table/solve.cpp
   table/strips.cpp)
@@ -81,6 +85,18 @@ if(YOKE_HAS_CUDA)
   target_link_libraries(yoke_engine PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 else()
   target_sources(yoke_engine PRIVATE runtime/no_cuda.cpp)
+endif()
+
+# The ranks of an MPI job, where there is an MPI. Nothing else links it.
+if(YOKE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3.0 QUIET COMPONENTS CXX)
+endif()
+if(YOKE_MPI AND MPI_CXX_FOUND)
+  add_library(yoke_mpi STATIC runtime/mpi/mpi.cpp runtime/mpi/network.cpp)
+  add_library(yoke::mpi ALIAS yoke_mpi)
+  target_include_directories(yoke_mpi PRIVATE .)
+  target_link_libraries(yoke_mpi PUBLIC yoke_engine PRIVATE yoke_warnings MPI::MPI_CXX)
 endif()
 
 # The ready jobs.

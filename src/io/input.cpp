@@ -53,18 +53,28 @@ void read_to_end(int descriptor, Input& input) {
   }
 }
 
+bool is_stream(const std::string& path) {
+  struct stat status = {};
+  return path == "-" ||
+         (::stat(path.c_str(), &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISCHR(status.st_mode)));
+}
+
 }  // namespace
 
+StreamReader& stream_reader() {
+  static StreamReader reader;
+  return reader;
+}
+
 void load(const std::string& path, Input& input) {
-  if (path == "-") {
-    input.name = "standard input";
-    read_to_end(STDIN_FILENO, input);
-  } else {
-    input.name = path;
+  input.name = path == "-" ? "standard input" : path;
+  const auto read = [&] {
+    if (path == "-") return read_to_end(STDIN_FILENO, input);
     const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (file.get() < 0) fail_to_read(input);
     read_to_end(file.get(), input);
-  }
+  };
+  stream_reader() && is_stream(path) ? stream_reader()(input.bytes, read) : read();
   if (is_gzip(input.bytes)) input.bytes = gunzip(input);
   if (input.bytes.empty()) input.fail("is empty");
 }

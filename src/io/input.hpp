@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <new>
 #include <string>
 #include <string_view>
@@ -27,6 +28,11 @@ struct Input {
 
 /// Fills `input` from `path` (`-` is standard input), and unpacks gzip. Refuses an empty file.
 void load(const std::string& path, Input& input);
+
+/// If it is set, it fills `bytes` for standard input and pipes, which only one of several processes can
+/// `read`.
+using StreamReader = std::function<void(std::string& bytes, const std::function<void()>& read)>;
+StreamReader& stream_reader();
 
 /// Loads a file and hands it to `parse`, blaming the file if memory runs out.
 template <class Parse>

@@ -10,6 +10,7 @@
 
 #include "runtime/copy.hpp"
 #include "runtime/memory_pool.hpp"
+#include "runtime/ranks/machine.hpp"
 #include "yoke/runtime/context.hpp"
 #include "yoke/runtime/work.hpp"
 
@@ -106,7 +107,7 @@ struct Accelerators {
 
 /// These are in cuda.cpp, or in no_cuda.cpp if CUDA is not built.
 bool is_built_with_cuda();
-Accelerators find_gpus(const ContextOptions& options);
+Accelerators find_gpus(const ContextOptions& options, GpuTurn turn = {});
 
 std::unique_ptr<Accelerator> make_test_device(const TestDevice& options, Index memory_limit);
 

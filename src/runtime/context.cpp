@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/ranks/collectives.hpp"
 #include "runtime/runtime.hpp"
 #include "runtime/stopwatch.hpp"
 
@@ -92,6 +93,7 @@ Isa Context::isa() const { return runtime_->cpu().isa(); }
 
 Parallel Context::parallel() const {
   return {threads(), [context = *this](Index count, const Parallel::Body& body) {
+            const detail::Apart apart(context);
             context.runtime_->cpu().for_each(count, [&](Index k) {
               if (std::ranges::any_of(context.settings_->stops, &std::stop_token::stop_requested))
                 throw Cancelled();

@@ -287,7 +287,7 @@ const void* load_kernel(const std::string& cubin, const char* variable, std::spa
   return kernel;
 }
 
-Accelerators find_gpus(const ContextOptions& options) {
+Accelerators find_gpus(const ContextOptions& options, GpuTurn turn) {
   static FirstProcess cuda_process;
   if (!cuda_process.claim())
     return {{},
@@ -299,9 +299,11 @@ Accelerators find_gpus(const ContextOptions& options) {
     return {{}, explain(status == cudaSuccess ? cudaErrorNoDevice : status)};
   try {
     // Half of CUDA's start-up is this, and it must not fall into the first timed run.
-    check(cudaInitDevice(0, 0, 0), "start");
+    check(cudaInitDevice(turn.place % count, 0, 0), "start");
     Accelerators found;
-    for (int ordinal = 0; ordinal < count; ++ordinal) found.list.push_back(open_gpu(ordinal, options));
+    for (int ordinal = 0; ordinal < count; ++ordinal) {
+      if (turn.takes(ordinal, count)) found.list.push_back(open_gpu(ordinal, options));
+    }
     return found;
   } catch (const DeviceError& error) {
     return {{}, error.what()};

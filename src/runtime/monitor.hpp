@@ -1,6 +1,7 @@
 // One call as its caller sees it: cancellation, progress, the trace, and the end of the report.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <mutex>
 
@@ -32,6 +33,8 @@ class Monitor {
   /// Counts work as done, tells the caller now and then, and checks.
   void advance(Index work) { advance_by(static_cast<double>(work)); }
   void advance_by(double work);
+  /// Before any is done: other ranks have the rest.
+  void expect_only(Index work) { total_ = std::max<Index>(work, 1); }
   /// Forgets the work done. The progress that the caller sees stands still until it has been made up.
   void start_over() { done_ = 0; }
 
@@ -56,7 +59,7 @@ class Monitor {
   const Settings& settings_;
   const char* name_;
   const char* unit_;
-  const Index total_;
+  Index total_;
   const Stopwatch stopwatch_;
   const NvtxRange range_;
   std::atomic<double> done_ = 0;

@@ -6,7 +6,7 @@ namespace yoke::detail {
 
 bool is_built_with_cuda() { return false; }
 
-Accelerators find_gpus(const ContextOptions& /*options*/) {
+Accelerators find_gpus(const ContextOptions& /*options*/, GpuTurn /*turn*/) {
   return {{}, "this yoke was built without CUDA; put nvcc on the PATH and build it in a fresh folder"};
 }
 

@@ -31,7 +31,7 @@ Runtime::Runtime(const ContextOptions& options)
 const Accelerators& Runtime::accelerators() {
   std::call_once(once_, [this] {
     const Stopwatch stopwatch;
-    Accelerators found = uses_test_devices() ? Accelerators() : find_gpus(options_);
+    Accelerators found = uses_test_devices() ? Accelerators() : find_gpus(options_, gpu_turn_);
     for (const TestDevice& device : options_.test_devices) {
       found.list.push_back(make_test_device(device, options_.gpu_memory));
     }

@@ -22,6 +22,8 @@ class Runtime {
   /// Those of users' bodies. They go by names that mean nothing to another program, and are never stored.
   Paces& body_paces() { return body_paces_; }
 
+  /// Before CUDA starts: leaves some of the GPUs to other ranks.
+  void set_gpu_turn(GpuTurn turn) { gpu_turn_ = turn; }
   /// The first call starts CUDA.
   const Accelerators& accelerators();
   /// Whether `accelerators` would return at once.
@@ -59,6 +61,7 @@ class Runtime {
   std::atomic<double> forgone_seconds_ = 0;
   double measured_start_seconds_ = 0;
   Accelerators accelerators_;
+  GpuTurn gpu_turn_;
   std::jthread starter_;
 };
 

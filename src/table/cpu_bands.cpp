@@ -25,7 +25,7 @@ CpuBands::CpuBands(const Run& run, BandProgress& progress, std::function<void()>
   const Index lag = strip_lag(kernel_.lanes, run.kernels.lean(), kernel_.height);
   for (std::size_t band = 0; band < run.shares.size(); ++band) {
     const auto& [worker, cells] = run.shares[band];
-    if (worker->accelerator != nullptr) continue;
+    if (worker == nullptr || worker->accelerator != nullptr) continue;
     worker_ = worker;
     // The longest remaining path goes first, which makes the front a diagonal of tiles. But a band that feeds
     // another must deliver its last row steadily, so its front is only as flat as the threads need.

@@ -1,9 +1,10 @@
 #include "table/execute.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "table/fronts/driver.hpp"
-#include "table/plan.hpp"
+#include "table/ranks/exchanges.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -17,14 +18,23 @@ std::shared_ptr<void> allocate_edge(const Problem& problem, const std::vector<Wo
 // `run` has all but its shares.
 void execute_strips(Run run, std::vector<Worker>& workers, Report& report) {
   const Model model(run.runtime, run.problem);
-  const Plan plan = make_plan(model, run.problem, workers);
-  for (const Share& share : plan.shares) {
+  std::optional<RankPlan> rank_plan;
+  if (run.ranks.count() > 1) rank_plan.emplace(plan_ranks(run.ranks, run.monitor, model, workers));
+  const Plan plan = rank_plan ? rank_plan->plan : make_plan(model, run.problem, workers);
+  auto own = plan.shares | std::views::filter(&Share::worker);
+  if (rank_plan) {
+    Index cells = 0;
+    for (const Share& share : own) cells += cells_in(run.problem, share.cells);
+    run.monitor.expect_only(cells);
+  }
+  for (const Share& share : own) {
     run.host.fetch(share.worker->location, with_halo(run.problem, share, plan.exchange_rows), report);
   }
   run.shares = plan.shares;
   run.exchange_rows = plan.exchange_rows;
   run.kernels.in_strips ? run_strips(run) : run_ranges(run);
-  for (const Share& share : plan.shares) run.host.store(share.worker->location, share.cells, report);
+  for (const Share& share : own) run.host.store(share.worker->location, share.cells, report);
+  if (rank_plan) gather_results(run, *rank_plan, report);
 
   for (Worker& worker : workers) {
     double expected = 0;
@@ -48,7 +58,8 @@ void execute_fronts(const Run& run, const Context& context, std::vector<Worker>&
 }  // namespace
 
 std::shared_ptr<void> execute(const Context& context, Monitor& monitor, const Problem& problem,
-                              std::vector<Worker> workers, CandidateSlot& best, Report& report) {
+                              std::vector<Worker> workers, CandidateSlot& best, Report& report,
+                              const Ranks& ranks) {
   if (problem.rows == 0 || problem.columns == 0) workers.clear();
   std::shared_ptr<void> edge = allocate_edge(problem, workers);
   problem.top_edge ? problem.top_edge(edge.get())
@@ -56,8 +67,16 @@ std::shared_ptr<void> execute(const Context& context, Monitor& monitor, const Pr
   if (workers.empty()) return edge;
 
   HostOperands host(context.runtime(), monitor, problem);
-  const Run run{
-      context.runtime(), monitor, problem, *problem.kernels, host, static_cast<char*>(edge.get()), best};
+  const Run run{context.runtime(),
+                monitor,
+                problem,
+                *problem.kernels,
+                host,
+                static_cast<char*>(edge.get()),
+                best,
+                {},
+                0,
+                ranks};
   context.schedule() == Schedule::fronts ? execute_fronts(run, context, workers, report)
                                          : execute_strips(run, workers, report);
   if (problem.band && !problem.top_edge) {  // the last row starts where the band does

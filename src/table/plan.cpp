@@ -133,13 +133,13 @@ Index band_end(Span rows, Index most_rows, Index unit) {
 // A band cannot start until the first columns of the band above are done, so with one band each, the
 // devices wait for each other at both ends. Several rounds of thinner bands shrink that, so long as each
 // band fills its device.
-Plan plan_bands(const Model& model, const Problem& problem, std::vector<Worker>& workers) {
+Plan plan_bands(const Model& model, const Problem& problem, std::vector<Worker>& workers, Span all) {
   const Seconds seconds = [&](std::size_t w, Index rows) {
     return model.seconds(workers[w], rows, problem.columns);
   };
-  for (Worker& worker : workers) worker.has_partners = workers.size() > 1;
+  for (Worker& worker : workers) worker.has_partners = workers.size() > 1 || all.size() < problem.rows;
   std::vector<double> busy_until(workers.size());
-  const std::vector<Index> totals = balance(problem.rows, busy_until, seconds);
+  const std::vector<Index> totals = balance(all.size(), busy_until, seconds);
   std::vector<Index> most_rows;
   Index rounds = workers.size() > 1 ? most_rounds : 1;
   Index needed_rounds = 1;
@@ -151,19 +151,19 @@ Plan plan_bands(const Model& model, const Problem& problem, std::vector<Worker>&
 
   // One round more may bring a GPU's bands down to whole waves.
   if (rounds > 0 && workers.size() > 1 &&
-      seconds_in_rounds(rounds + 1, problem.rows, workers.size(), seconds) <
-          worthwhile * seconds_in_rounds(rounds, problem.rows, workers.size(), seconds)) {
+      seconds_in_rounds(rounds + 1, all.size(), workers.size(), seconds) <
+          worthwhile * seconds_in_rounds(rounds, all.size(), workers.size(), seconds)) {
     ++rounds;
   }
 
   Plan plan;
-  Index row = 0;
+  Index row = all.first;
   const Index unit = band_unit(problem, workers);
   for (Index left = std::max(rounds, needed_rounds); left > 0; --left) {
-    const std::vector<Index> amounts = balance(divide_up(problem.rows - row, left), busy_until, seconds);
+    const std::vector<Index> amounts = balance(divide_up(all.end - row, left), busy_until, seconds);
     for (std::size_t w = 0; w < workers.size(); ++w) {
       busy_until[w] += seconds(w, amounts[w]);
-      for (const Index end = std::min(problem.rows, round_up(row + amounts[w], unit)); row < end;) {
+      for (const Index end = std::min(all.end, round_up(row + amounts[w], unit)); row < end;) {
         const Index next = band_end({row, end}, most_rows[w], unit);
         plan.shares.push_back({&workers[w], {{row, next}, {0, problem.columns}}});
         row = next;
@@ -173,12 +173,12 @@ Plan plan_bands(const Model& model, const Problem& problem, std::vector<Worker>&
   return plan;
 }
 
-Plan plan_ranges(const Model& model, const Problem& problem, std::vector<Worker>& workers) {
+Plan plan_ranges(const Model& model, const Problem& problem, std::vector<Worker>& workers, Span all) {
   const std::vector<Index> amounts =
-      balance(problem.columns, std::vector<double>(workers.size()),
+      balance(all.size(), std::vector<double>(workers.size()),
               [&](std::size_t w, Index columns) { return model.seconds(workers[w], problem.rows, columns); });
   Plan plan{{}, problem.rows};
-  Index column = 0;
+  Index column = all.first;
   for (std::size_t w = 0; w < workers.size(); ++w) {
     if (amounts[w] == 0) continue;
     plan.shares.push_back({&workers[w], {{0, problem.rows}, {column, column + amounts[w]}}});
@@ -186,10 +186,12 @@ Plan plan_ranges(const Model& model, const Problem& problem, std::vector<Worker>
   }
 
   Index& rows = plan.exchange_rows;
-  if (plan.shares.size() > 1) {
-    const Index small_halo = std::min(problem.columns / 32, most_exchange_rows);
-    rows = std::min(rows, std::max(small_halo, fewest_exchange_cells / problem.columns));
+  const bool has_ranks = all.size() < problem.columns;
+  if (plan.shares.size() > 1 || has_ranks) {
+    const Index small_halo = std::min(all.size() / 32, most_exchange_rows);
+    rows = std::min(rows, std::max(small_halo, fewest_exchange_cells / all.size()));
   }
+  if (has_ranks) rows = std::min(rows, all.size());  // a halo comes from one neighbour
   for (const Share& share : plan.shares) {
     const Worker& worker = *share.worker;
     if (worker.accelerator == nullptr) continue;
@@ -211,9 +213,9 @@ Plan plan_ranges(const Model& model, const Problem& problem, std::vector<Worker>
 
 }  // namespace
 
-Plan make_plan(const Model& model, const Problem& problem, std::vector<Worker>& workers) {
-  return problem.kernels->in_strips ? plan_bands(model, problem, workers)
-                                    : plan_ranges(model, problem, workers);
+Plan make_plan(const Model& model, const Problem& problem, std::vector<Worker>& workers, Rectangle piece) {
+  return problem.kernels->in_strips ? plan_bands(model, problem, workers, piece.rows)
+                                    : plan_ranges(model, problem, workers, piece.columns);
 }
 
 Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_rows) {

@@ -15,9 +15,12 @@ struct Plan {
   Index exchange_rows = 0;  ///< Ranges: how far they all go down between exchanges.
 };
 
-/// Every worker gets some of the table, so far as it has rows (for strips) or columns (for ranges) to go
+/// Every worker gets some of `piece`, so far as it has rows (for strips) or columns (for ranges) to go
 /// round.
-Plan make_plan(const Model& model, const Problem& problem, std::vector<Worker>& workers);
+Plan make_plan(const Model& model, const Problem& problem, std::vector<Worker>& workers, Rectangle piece);
+inline Plan make_plan(const Model& model, const Problem& problem, std::vector<Worker>& workers) {
+  return make_plan(model, problem, workers, whole_table(problem));
+}
 
 /// The cells that a share's worker reads: its own, and a range's halo.
 Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_rows);

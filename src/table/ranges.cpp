@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "table/range_shares.hpp"
+#include "table/ranks/exchanges.hpp"
 
 namespace yoke::detail {
 
@@ -24,9 +25,10 @@ void run_ranges(const Run& run) {
   // A range may give its columns before its neighbour has taken the old ones, so shared ranges use two rows
   // in turn.
   Exchange exchange{{}, {run.edge}, {run.edge}};
-  if (run.shares.size() > 1) {
+  if (run.shares.size() > 1 || run.ranks.count() > 1) {
     const Index bytes = run.problem.columns * run.kernels.edge_bytes;
-    other_edge = run.shares.back().worker->accelerator->allocate_page_locked(bytes);
+    Accelerator* accelerator = run.shares.back().worker->accelerator;
+    other_edge = accelerator != nullptr ? accelerator->allocate_page_locked(bytes) : allocate_host(bytes);
     exchange.below = {other_edge.get()};
   }
   for (Index row = 0; row < run.problem.rows; row += run.exchange_rows) {
@@ -34,6 +36,8 @@ void run_ranges(const Run& run) {
     for (DeviceRange& device : devices) device.start(exchange);
     if (cpu) cpu->advance(exchange);
     for (DeviceRange& device : devices) device.finish();
+    if (run.ranks.count() > 1 && exchange.rows.end < run.problem.rows)
+      exchange_halos(run, static_cast<char*>(exchange.below.data));
     std::swap(exchange.above, exchange.below);
   }
   if (exchange.above.data != run.edge) {

@@ -36,7 +36,7 @@ inline void account(Worker& worker, const Channel& channel) {
 
 /// A worker's part of the table: a band of rows if it runs in strips, and otherwise a range of columns.
 struct Share {
-  Worker* worker;
+  Worker* worker;  ///< Null for a band of other ranks.
   Rectangle cells;
 };
 
@@ -50,6 +50,7 @@ struct Run {
   CandidateSlot& best;
   std::span<const Share> shares{};  ///< In the table's order.
   Index exchange_rows = 0;          ///< Ranges: how far they all go down between exchanges.
+  Ranks ranks{};                    ///< That share the table.
 
   const Kernel& cpu_kernel() const { return kernels.cpu[static_cast<std::size_t>(runtime.cpu().isa())]; }
   const Kernel& cpu_fronts_kernel() const {

@@ -1,9 +1,11 @@
 // From a problem to its answer: check it, choose devices, run it, and learn from the time that it took.
 #include <cstring>
 
+#include "runtime/ranks/collectives.hpp"
 #include "table/choice.hpp"
 #include "table/execute.hpp"
 #include "table/path/tracer.hpp"
+#include "table/ranks/rank_plan.hpp"
 
 namespace yoke::detail {
 namespace {
@@ -17,19 +19,21 @@ std::shared_ptr<void> last_row_of(const Problem& problem, std::shared_ptr<void> 
 }
 
 // `device` becomes the one that is chosen.
-Outcome solve_on(const Context& context, Monitor& monitor, const Problem& asked, Device& device, void* last) {
+Outcome solve_on(const Context& context, Monitor& monitor, const Problem& asked, Device& device, void* last,
+                 const Ranks& ranks = {}) {
   std::optional<Tracer> tracer;
   if (asked.path != nullptr) tracer.emplace(context, asked);
   const Kernels& kernels = *asked.kernels;
-  Chooser chooser(context, asked);
+  const Problem part = typical_part(ranks, asked);
+  Chooser chooser(context, part);
   Choice choice = chooser.choose(device);
   device = choice.device;
   Outcome outcome{{choice.device, std::move(choice.reason), 0, {}}};
   const Problem& problem = tracer ? tracer->first_pass(choice.workers.back().location) : asked;
   const Stopwatch stopwatch;
   const std::shared_ptr<void> edge =
-      execute(context, monitor, problem, std::move(choice.workers), outcome.best, outcome.report);
-  chooser.learn(choice.device, stopwatch.seconds());
+      execute(context, monitor, problem, std::move(choice.workers), outcome.best, outcome.report, ranks);
+  if (ranks.count() == 1) chooser.learn(choice.device, stopwatch.seconds());
 
   if (problem.columns == 0) {
     kernels.border(problem.program, problem.rows - 1, {-1, 0}, last);
@@ -47,9 +51,36 @@ Outcome solve_on(const Context& context, Monitor& monitor, const Problem& asked,
   return outcome;
 }
 
+// A GPU that fails ends the call: the other ranks could not follow a second try.
+Outcome solve_together(const Context& context, const Problem& problem, void* last) {
+  Outcome outcome;
+  outcome.report = on_all_ranks(context, [&] {
+    Monitor monitor(context, problem.kernels->name.c_str(), "cells", cells_in(problem, whole_table(problem)));
+    Device device = context.device();
+    outcome = solve_on(context, monitor, problem, device, last, context.ranks());
+    monitor.conclude(outcome.report);
+    return outcome.report;
+  });
+  return outcome;
+}
+
+std::optional<std::string> own_reason_for_cpu(const Context& context, const Problem& problem) {
+  if (context.schedule() != Schedule::strips || !problem.row_input.location.is_host() ||
+      !problem.column_input.location.is_host())
+    return std::nullopt;
+  if (context.device() == Device::gpu || context.device() == Device::hybrid) return std::nullopt;
+  Choice choice = Chooser(context, problem).choose(context.device());
+  return choice.device == Device::cpu ? std::optional(std::move(choice.reason)) : std::nullopt;
+}
+
 }  // namespace
 
 Outcome solve(const Context& context, const Problem& problem, void* last) {
+  std::optional<std::string> why_alone;
+  if (is_for_ranks(context, problem)) {
+    why_alone = why_not_shared(context, problem);
+    if (!why_alone) return solve_together(context, problem, last);
+  }
   Monitor monitor(context, problem.kernels->name.c_str(), "cells", cells_in(problem, whole_table(problem)));
   Outcome outcome;
   Device device = context.device();
@@ -66,17 +97,25 @@ Outcome solve(const Context& context, const Problem& problem, void* last) {
     outcome.report.reason = "the GPU failed";
     outcome.report.notes.push_back(fallback_note(error));
   }
+  if (why_alone) outcome.report.notes.push_back(*std::move(why_alone));
   monitor.conclude(outcome.report);
   return outcome;
 }
 
+// The caller picks its kernels by the answer, so ranks that share the table must agree.
 std::optional<std::string> reason_for_cpu(const Context& context, const Problem& problem) {
-  if (context.schedule() != Schedule::strips || !problem.row_input.location.is_host() ||
-      !problem.column_input.location.is_host())
-    return std::nullopt;
-  if (context.device() == Device::gpu || context.device() == Device::hybrid) return std::nullopt;
-  Choice choice = Chooser(context, problem).choose(context.device());
-  return choice.device == Device::cpu ? std::optional(std::move(choice.reason)) : std::nullopt;
+  if (!is_for_ranks(context, problem) || why_not_shared(context, problem))
+    return own_reason_for_cpu(context, problem);
+  std::optional<std::string> reason;
+  on_all_ranks(context, [&] {
+    reason = own_reason_for_cpu(context, typical_part(context.ranks(), problem));
+    const Context quiet = context.unobserved();
+    if (std::ranges::min(all_gather(context.ranks(), Monitor(quiet, "ranks", "items", 1), reason ? 1 : 0)) ==
+        0)
+      reason.reset();
+    return Report{};
+  });
+  return reason;
 }
 
 // g++ writes "[with T = NAME]", and clang "[T = NAME]".

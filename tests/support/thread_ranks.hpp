@@ -1,5 +1,6 @@
 // Ranks that are threads of one process. As with MPI's large messages, a send is done only once it has been
-// received, so an order of waits that could hang there hangs here.
+// received, so an order of waits that could hang there hangs here. And each message shows as done one look
+// late, so that they trickle in.
 #pragma once
 
 #include <barrier>
@@ -58,6 +59,7 @@ class ThreadNetwork final : public detail::Network {
   /// So that nobody waits for a rank whose thread has ended.
   void leave() {
     set_failed(true);
+    hub_->words[static_cast<std::size_t>(rank_)].clear();
     hub_->barrier.arrive_and_drop();
   }
 
@@ -98,7 +100,7 @@ class ThreadNetwork final : public detail::Network {
     bool is_done() override {
       const std::scoped_lock lock(hub_.mutex);
       if (!is_done_ && has_failed(other_)) throw detail::RankFailed(other_);
-      return is_done_;
+      return is_done_ && std::exchange(was_done_, true);
     }
 
    private:
@@ -106,7 +108,7 @@ class ThreadNetwork final : public detail::Network {
 
     Hub& hub_;
     int own_, other_;
-    bool sends_, is_done_ = false;
+    bool sends_, is_done_ = false, was_done_ = false;
     Route route_;
     void* data_;
     Index bytes_;

@@ -6,6 +6,12 @@
 #include "runtime/stopwatch.hpp"
 
 namespace yoke {
+
+// For SecondPass, which finds it by its argument.
+static void each_field(PairAlignment& result, auto&& visit) {
+  visit(result.a, result.b, result.score, result.a_part, result.b_part, result.cigar);
+}
+
 namespace detail {
 namespace {
 
@@ -42,7 +48,7 @@ class AlignJob {
   bool is_one_tiny_pair(const Context& context) const {
     const auto& [kind, a, b] = lists_.lists();
     const bool takes_cpu = context.device() == Device::cpu || context.device() == Device::automatic;
-    return takes_cpu && context.schedule() == Schedule::strips && a.count == 1 &&
+    return takes_cpu && !is_shared(context) && context.schedule() == Schedule::strips && a.count == 1 &&
            members_.order().count() == 1 && a.location.is_host() && b.location.is_host() &&
            scheme_.has_batch() &&
            Span{1, most_tiny_cells + 1}.holds(members_.longest_a() * members_.longest_b());

@@ -7,6 +7,12 @@
 #include "runtime/runtime.hpp"
 
 namespace yoke {
+
+// For SecondPass, which finds it by its argument.
+static void each_field(PairDistance& result, auto&& visit) {
+  visit(result.a, result.b, result.distance, result.is_beyond, result.length, result.b_part, result.cigar);
+}
+
 namespace detail {
 namespace {
 
@@ -140,6 +146,9 @@ Report run_distances(const Context& context, const PairLists& lists,
 
 DistanceResult distance(const Context& context, Letters a, Letters b, const DistanceOptions& options) {
   if (auto quick = detail::short_distance(context, a, b, options)) return *std::move(quick);
+  // Another rank may have taken that way.
+  if (context.ranks().count() > 1 && std::max(a.size, b.size) <= detail::most_short_letters)
+    return distance(context.with_ranks({}), a, b, options);
   DistanceResult result;
   const auto keep = [&](const Distance& found) { static_cast<Distance&>(result) = found; };
   result.report = detail::run_distances(context, detail::lists_of(a, b), keep, options);

@@ -13,7 +13,7 @@ namespace yoke::detail {
 namespace {
 
 using Rows = std::uint64_t;
-constexpr Index most_rows = 64, most_columns = 1024;
+constexpr Index most_rows = 64, most_columns = most_short_letters;
 
 std::uint64_t letter_at(const Letters& string, Index k) {
   switch (string.letter_bytes) {

@@ -7,6 +7,12 @@
 #include "jobs/pairs/passes.hpp"
 
 namespace yoke {
+
+// For SecondPass, which finds it by its argument.
+static void each_field(PairDtw& result, auto&& visit) {
+  visit(result.a, result.b, result.distance, result.b_part, result.path);
+}
+
 namespace detail {
 namespace {
 

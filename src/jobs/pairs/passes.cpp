@@ -19,9 +19,12 @@ constexpr Index most_block_pairs = 1 << 16;
 Report as_one_call(const Context& context, const char* name,
                    const std::function<Report(const Context&)>& job) {
   Monitor monitor(context, name, "jobs", 1);
-  if (context.device() == Device::gpu || context.device() == Device::hybrid)
-    context.runtime().all_accelerators();
-  Report report = job(context.for_part(0, 0.999));
+  const auto part = [&] {
+    if (context.device() == Device::gpu || context.device() == Device::hybrid)
+      context.runtime().all_accelerators();
+    return job(context.for_part(0, 0.999));
+  };
+  Report report = is_shared(context) ? on_all_ranks(context, part) : part();
   if (context.device() != Device::automatic) {
     report.device = context.device();
     report.reason = report.reason.empty() ? "it was asked for" : report.reason;
@@ -79,20 +82,23 @@ void finish_pairs(const Context& context, const Members& members, const std::vec
   }
 }
 
-void in_blocks(const Context& context, const Members& members, Index count,
-               const std::function<void(const Context&, Span)>& run) {
+Index block_size(const Members& members, int threads) {
   const Index pairs = members.order().count();
   const double side =
       std::sqrt(static_cast<double>(members.cells_before(pairs)) / static_cast<double>(pairs + 1));
-  const Index size =
-      std::clamp<Index>(static_cast<Index>(most_block_steps / (side + 1)), Index{4} * context.threads(),
-                        std::max(most_block_pairs, Index{4} * context.threads()));
-  if (count <= size) return run(context, {0, count});
-  const auto fraction = [count](Index item) {
-    return static_cast<double>(item) / static_cast<double>(count);
+  return std::clamp<Index>(static_cast<Index>(most_block_steps / (side + 1)), Index{4} * threads,
+                           std::max(most_block_pairs, Index{4} * threads));
+}
+
+void in_blocks(const Context& context, const Members& members, Span items,
+               const std::function<void(const Context&, Span)>& run) {
+  const Index size = block_size(members, context.threads());
+  if (items.size() <= size) return run(context, items);
+  const auto fraction = [items](Index item) {
+    return static_cast<double>(item - items.first) / static_cast<double>(items.size());
   };
-  for (Index first = 0; first < count; first += size) {
-    const Span block{first, std::min(first + size, count)};
+  for (Index first = items.first; first < items.end; first += size) {
+    const Span block{first, std::min(first + size, items.end)};
     run(context.for_part(fraction(block.first), fraction(block.end)), block);
   }
 }

@@ -1,7 +1,8 @@
 // The two passes of a job over a list of pairs: a batch for the scores, and then, if they are wanted, the
 // paths.
 //
-// A `Result` has the fields `a` and `b`. A `Number` is the start of a batch's last cell.
+// A `Result` has the fields `a` and `b`, and `each_field(result, visit)` calls `visit` with them all. A
+// `Number` is the start of a batch's last cell.
 #pragma once
 
 #include <algorithm>
@@ -10,6 +11,9 @@
 #include <vector>
 
 #include "jobs/pairs/lists.hpp"
+#include "runtime/ranks/collectives.hpp"
+#include "runtime/ranks/in_order.hpp"
+#include "runtime/ranks/parcel.hpp"
 #include "table/batch/driver.hpp"
 
 namespace yoke::detail {
@@ -53,6 +57,7 @@ Report score_pairs(const Context& context, Batch batch, const PairLists& lists, 
 }
 
 /// Runs a job that is made of several calls. Its report has the time of them all, and its progress ends at 1.
+/// Among ranks it is one shared call.
 Report as_one_call(const Context& context, const char* name,
                    const std::function<Report(const Context&)>& job);
 
@@ -68,9 +73,11 @@ void finish_pairs(const Context& context, const Members& members, const std::vec
                   const std::function<Report(const Context&, std::size_t k, bool is_alone)>& finish,
                   Report& report);
 
-/// Calls `run(context, block)` for blocks of so many items, in order, that are few enough for their paths to
-/// be held. There is at least one block.
-void in_blocks(const Context& context, const Members& members, Index count,
+/// So many pairs are few enough for their paths to be held.
+Index block_size(const Members& members, int threads);
+
+/// Calls `run(context, block)` for such blocks of the items, in order. There is at least one block.
+void in_blocks(const Context& context, const Members& members, Span items,
                const std::function<void(const Context&, Span block)>& run);
 
 template <class Result>
@@ -105,10 +112,10 @@ struct SecondPass {
 
   /// With no first pass.
   Report alone(const Context& context) const {
-    const bool is_shared =
+    const bool takes_all =
         context.device() == Device::gpu || context.device() == Device::hybrid || members.order().count() == 1;
-    return each_block(context, [&](const Context&, Span, auto&, auto& list, Report&) {
-      for (Unfinished& entry : list) entry = {entry.pair, true, false, is_shared};
+    return each_block(context, [&](const Context& part, Span, auto&, auto& list, Report&) {
+      for (Unfinished& entry : list) entry = {entry.pair, true, false, takes_all || is_shared(part)};
     });
   }
 
@@ -136,31 +143,66 @@ struct SecondPass {
     });
     close();
     if (!finish) return report;
-    in_blocks(context.for_part(0.9, 1), members, std::ssize(chosen), [&](const Context& part, Span block) {
-      std::vector<Result> results(chosen.begin() + block.first, chosen.begin() + block.end);
-      std::vector<Unfinished> list;
-      list.reserve(results.size());
-      for (const Result& result : results) list.push_back({{result.a, result.b}});
-      conclude(part, results, list, report);
-    });
+    std::vector<double> costs{0};
+    for (const Result& result : chosen) {
+      const Index cells = members.a().size(result.a) * members.b().size(result.b);
+      costs.push_back(costs.back() + static_cast<double>(cells) + Members::pair_cells);
+    }
+    const auto cost_before = [&](Index item) { return costs[static_cast<std::size_t>(item)]; };
+    in_order(context.for_part(0.9, 1), std::ssize(chosen), cost_before, report,
+             [&](const Context& part, Span block, Report& sum) {
+               std::vector<Result> results(chosen.begin() + block.first, chosen.begin() + block.end);
+               std::vector<Unfinished> list;
+               list.reserve(results.size());
+               for (const Result& result : results) list.push_back({{result.a, result.b}});
+               conclude(part, results, list, sum);
+               return results;
+             });
     return report;
   }
 
  private:
   Report each_block(const Context& context, auto first_pass) const {
     Report report;
-    in_blocks(context, members, members.order().count(), [&](const Context& part, Span items) {
-      std::vector<Result> results(static_cast<std::size_t>(items.size()));
-      std::vector<Unfinished> list(results.size());
-      for (std::size_t k = 0; k < list.size(); ++k) {
-        list[k].pair = k == 0 ? members.order().at(items.first) : members.order().after(list[k - 1].pair);
-        results[k].a = list[k].pair.a;
-        results[k].b = list[k].pair.b;
-      }
-      first_pass(part.for_part(0, 0.1), items, results, list, report);
-      conclude(part.for_part(0.1, 1), results, list, report);
-    });
+    in_order(context, members.order().count(), std::bind_front(&Members::cost_before, &members), report,
+             [&](const Context& part, Span items, Report& sum) {
+               std::vector<Result> results(static_cast<std::size_t>(items.size()));
+               std::vector<Unfinished> list(results.size());
+               for (std::size_t k = 0; k < list.size(); ++k) {
+                 list[k].pair =
+                     k == 0 ? members.order().at(items.first) : members.order().after(list[k - 1].pair);
+                 results[k].a = list[k].pair.a;
+                 results[k].b = list[k].pair.b;
+               }
+               first_pass(part.for_part(0, 0.1), items, results, list, sum);
+               conclude(part.for_part(0.1, 1), results, list, sum);
+               return results;
+             });
     return report;
+  }
+
+  /// Gives the sink the results that `run(context, block, report)` returns, here or on another rank.
+  void in_order(const Context& context, Index count, const std::function<double(Index)>& cost_before,
+                Report& report,
+                const std::function<std::vector<Result>(const Context&, Span, Report&)>& run) const {
+    if (!is_shared(context) || count == 0) {
+      return in_blocks(context, members, {0, count}, [&](const Context& part, Span block) {
+        for (const Result& result : run(part, block, report)) sink(result);
+      });
+    }
+    const auto pack = [&](const Context& on, Interval items, std::string& bytes) {
+      Report own;
+      in_blocks(on, members, {items.first, items.end}, [&](const Context& part, Span block) {
+        for (Result& result : run(part, block, own)) each_field(result, Packer(bytes));
+      });
+      return own;
+    };
+    const auto unpack = [&](Interval /*items*/, std::string_view bytes) {
+      Result result;
+      for (Unpacker fields(bytes); !fields.empty(); sink(result)) each_field(result, fields);
+    };
+    report += share_in_order(
+        context, {{0, count}, cost_before, block_size(members, most_rank_threads), false, pack, unpack});
   }
 
   void conclude(const Context& context, std::vector<Result>& results, const std::vector<Unfinished>& list,
@@ -169,8 +211,9 @@ struct SecondPass {
       return finish(on, results[k], list[k].is_scored, is_alone);
     };
     finish_pairs(context, members, list, one, report);
-    for (const Result& result : results) sink(result);
   }
+
+  static constexpr int most_rank_threads = 64;  // all ranks must reckon with the same number
 };
 
 }  // namespace yoke::detail

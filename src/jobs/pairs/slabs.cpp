@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/ranks/collectives.hpp"
+
 namespace yoke::detail {
 namespace {
 
@@ -58,7 +60,16 @@ class Doubling {
   }
   Index width_of(const Goal& goal) const { return std::min(goal.limit / shape_.gap, shape_.columns); }
 
+  // Ranks must cut the same slabs, whatever devices each has.
   bool uses_gpu(const Goal& goal) const {
+    const bool own = would_use_gpu(goal);
+    if (!is_shared(context_)) return own;
+    const Context quiet = context_.unobserved();
+    return std::ranges::max(all_gather(context_.ranks(), Monitor(quiet, "ranks", "items", 1), own ? 1 : 0)) >
+           0;
+  }
+
+  bool would_use_gpu(const Goal& goal) const {
     if (context_.device() != Device::automatic) return context_.device() != Device::cpu;
     return width_of(goal) * (shape_.rows / shape_.cell_rows) >= fewest_gpu_cells && !context_.gpu_problem();
   }
@@ -81,7 +92,8 @@ class Doubling {
 
   Index height_for(const Goal& goal, bool is_on_gpu) const {
     if (is_on_gpu) return std::max(4 * width_of(goal), least_gpu_rows * shape_.cell_rows);
-    return round_up(1 + width_of(goal) / (context_.threads() > 1 ? 2 : 8), shape_.least_height);
+    return round_up(1 + width_of(goal) / (context_.threads() > 1 || is_shared(context_) ? 2 : 8),
+                    shape_.least_height);
   }
 
   // Returns the row at which it ends, or at which nothing is left within the limit.

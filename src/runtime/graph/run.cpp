@@ -5,6 +5,7 @@
 
 #include "runtime/bodies.hpp"
 #include "runtime/graph/executor.hpp"
+#include "runtime/ranks/collectives.hpp"
 #include "runtime/wording.hpp"
 
 namespace yoke::detail {
@@ -164,6 +165,9 @@ class GraphRun {
 
 }  // namespace
 
-GraphResult run_graph(const Context& context, const Tasks& tasks) { return GraphRun(context, tasks).run(); }
+GraphResult run_graph(const Context& context, const Tasks& tasks) {
+  const Apart apart(context);
+  return GraphRun(context, tasks).run();
+}
 
 }  // namespace yoke::detail

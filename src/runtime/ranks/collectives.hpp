@@ -6,11 +6,15 @@
 
 #include "runtime/monitor.hpp"
 #include "runtime/ranks/network.hpp"
+#include "runtime/waiting.hpp"
 
 namespace yoke::detail {
 
 /// Throws Cancelled if a stop is requested first.
-void wait_for(Transfer& transfer, const Monitor& monitor);
+void wait_for(Transfer& transfer, const Monitor& monitor, double awake_seconds = longest_awake_wait);
+
+/// Copies one rank's bytes to the others.
+void broadcast(const Ranks& ranks, const Monitor& monitor, int from, void* data, Index bytes);
 
 /// `all` has room for `bytes` from each rank.
 void all_gather(const Ranks& ranks, const Monitor& monitor, const void* own, void* all, Index bytes);
@@ -22,10 +26,35 @@ std::vector<T> all_gather(const Ranks& ranks, const Monitor& monitor, const T& o
   return all;
 }
 
+/// Throws Error, on every rank, unless all have the same sizes. `what` has them.
+void require_same(const Ranks& ranks, const Monitor& monitor, const char* what,
+                  std::initializer_list<Index> sizes);
+
 /// Runs one rank's part of a shared call, and returns the report of all ranks. If it throws on one rank, the
-/// others wait no longer, and throw an Error with its message, or Cancelled. A rank's own exception keeps its
-/// type. The ranks can then make another call. Inside another shared call, it only runs `part`.
+/// others wait no longer, and throw FailedElsewhere with its message, or Cancelled. A rank's own exception
+/// keeps its type. The ranks can then make another call. Inside another shared call, it only runs `part`.
 Report on_all_ranks(const Context& context, const std::function<Report()>& part);
+
+/// Whether a call with this context is one that all ranks make.
+inline bool is_shared(const Context& context) {
+  return context.ranks().count() > 1 && context.ranks().network().apart == 0;
+}
+
+/// While it lasts, no call is shared: the caller's bodies and sinks run at other times on each rank.
+class Apart {
+ public:
+  explicit Apart(const Context& context)
+      : count_(context.ranks().count() > 1 ? &context.ranks().network().apart : nullptr) {
+    if (count_ != nullptr) ++*count_;
+  }
+  Apart(const Apart&) = delete;
+  ~Apart() {
+    if (count_ != nullptr) --*count_;
+  }
+
+ private:
+  std::atomic<int>* count_;
+};
 
 /// Tells whether work that has failed may be done again, which would confuse ranks that have had a part in
 /// it.

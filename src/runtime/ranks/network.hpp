@@ -20,6 +20,14 @@ class RankFailed : public Error {
   explicit RankFailed(int rank) : Error("rank " + std::to_string(rank) + " has failed") {}
 };
 
+/// Another rank's error.
+class FailedElsewhere : public Error {
+ public:
+  FailedElsewhere(int where, const std::string& message) : Error(message), rank(where) {}
+
+  int rank;
+};
+
 /// A message on its way. Its memory is the host's, and must stay put until it is done or has been let go.
 /// To let one go before it is done counts as a failure of the shared call.
 class Transfer {
@@ -41,12 +49,14 @@ class Network {
   virtual std::unique_ptr<Transfer> receive(int from, Tag tag, void* data, Index bytes) = 0;
 
   /// Ends a shared call, once this rank has no transfers left: waits for all ranks, and returns each one's
-  /// `word`. No message of a call that has failed reaches the next one.
+  /// `word`, which is empty for a rank that has gone. No message of a call that has failed reaches the next.
   virtual std::vector<std::string> conclude(const std::string& word, bool has_failed) = 0;
 
-  // For `on_all_ranks`.
+  // For collectives.hpp.
   std::atomic<std::thread::id> caller;  ///< The thread that is in a shared call, if one is.
   std::atomic<Index> calls = 0;         ///< That have ended.
+  std::atomic<bool> last_call_failed = false;
+  std::atomic<int> apart = 0;
 };
 
 }  // namespace yoke::detail

@@ -94,13 +94,18 @@ Report on_all_ranks(const Context& context, const std::function<Report()>& part)
   std::string word;
   pass(Packer(word), own);
   std::vector<Verdict> verdicts;
-  for (const std::string& each : network.conclude(word, error != nullptr))
-    pass(Unpacker(each), verdicts.emplace_back());
+  for (const std::string& each : network.conclude(word, error != nullptr)) {
+    verdicts.push_back(
+        {Ending::failed, fmt::format("rank {} has ended without making this call", verdicts.size())});
+    if (!each.empty()) pass(Unpacker(each), verdicts.back());
+  }
 
+  const auto cause = std::ranges::max_element(verdicts, {}, &Verdict::ending);
+  network.last_call_failed = cause->ending != Ending::done;
   if (own.ending > Ending::left_waiting) std::rethrow_exception(error);
-  const Verdict& cause = *std::ranges::max_element(verdicts, {}, &Verdict::ending);
-  if (cause.ending == Ending::cancelled) throw Cancelled();
-  if (cause.ending != Ending::done) throw Error(cause.message);
+  if (cause->ending == Ending::cancelled) throw Cancelled();
+  if (cause->ending != Ending::done)
+    throw FailedElsewhere(static_cast<int>(cause - verdicts.begin()), cause->message);
   return merged(verdicts);
 }
 

@@ -8,6 +8,7 @@
 
 #include "runtime/bodies.hpp"
 #include "runtime/first_error.hpp"
+#include "runtime/ranks/collectives.hpp"
 #include "runtime/share/at_once.hpp"
 #include "runtime/share/cpu_crew.hpp"
 #include "runtime/share/enlister.hpp"
@@ -169,6 +170,7 @@ Report share(const Context& context, const Work& work, Manner manner, const std:
              const RawBodies& bodies) {
   const std::string where = "share '" + work.name + "'";
   check_work(where, work, bodies);
+  const Apart apart(context);
   SharedArrays arrays(where, work, uses);
   Runtime& runtime = context.runtime();
   Monitor monitor(context, work.name.c_str(), "items", work.items);

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "runtime/monitor.hpp"
+#include "runtime/ranks/collectives.hpp"
+#include "runtime/ranks/in_order.hpp"
 #include "table/batch/gpu_chunks.hpp"
 #include "table/batch/short_pairs.hpp"
 
@@ -20,6 +21,8 @@ constexpr Index long_part = 16;
 constexpr Index most_waiting_cells = Index{1} << 34;
 constexpr std::size_t most_long_pairs = 1024;
 constexpr Index most_scanned_pairs = Index{1} << 24;
+
+constexpr Index most_block_bytes = Index{16} << 20;  // of the records that a rank sends at once
 
 LongRule long_rule(const Context& context, const Batch& batch, const Members& members, Span items) {
   LongRule rule;
@@ -63,13 +66,7 @@ Stretch stretch_from(Span items, const Members& members, const LongRule& rule) {
   return stretch;
 }
 
-}  // namespace
-
-Report solve_batch(const Context& context, const Batch& batch) {
-  return solve_batch(context, batch, Members(batch.kind, batch.a, batch.b, batch.radius));
-}
-
-Report solve_batch(const Context& context, const Batch& batch, const Members& members) {
+Report solve_here(const Context& context, const Batch& batch, const Members& members) {
   const Stopwatch stopwatch;
   const PairOrder& order = members.order();
   const Span items = batch.items.value_or(Span{0, order.count()});
@@ -126,6 +123,41 @@ Report solve_batch(const Context& context, const Batch& batch, const Members& me
     first = stretch.items.end;
   }
   report.seconds = stopwatch.seconds();
+  return report;
+}
+
+}  // namespace
+
+Report solve_batch(const Context& context, const Batch& batch) {
+  return solve_batch(context, batch, Members(batch.kind, batch.a, batch.b, batch.radius));
+}
+
+Report solve_batch(const Context& context, const Batch& batch, const Members& members) {
+  const Span all = batch.items.value_or(Span{0, members.order().count()});
+  if (!is_shared(context) || all.empty()) return solve_here(context, batch, members);
+  const auto run = [&](const Context& on, Interval items, std::string& results) {
+    results.reserve(static_cast<std::size_t>(items.size() * batch.record_bytes));
+    Batch part = batch;
+    part.items = {items.first, items.end};
+    part.deliver = [&](const PairOrder& /*order*/, Span done, const void* records) {
+      results.append(static_cast<const char*>(records),
+                     static_cast<std::size_t>(done.size() * batch.record_bytes));
+    };
+    return solve_here(on, part, members);
+  };
+  const auto take = [&](Interval items, std::string_view results) {
+    const std::shared_ptr<void> aligned = allocate_host(std::ssize(results));
+    results.copy(static_cast<char*>(aligned.get()), results.size());
+    batch.deliver(members.order(), {items.first, items.end}, aligned.get());
+  };
+  Report report =
+      share_in_order(context.for_part(0, 0.999), {{all.first, all.end},
+                                                  std::bind_front(&Members::cost_before, &members),
+                                                  divide_up(most_block_bytes, batch.record_bytes),
+                                                  !batch.radius,
+                                                  run,
+                                                  take});
+  if (const auto& progress = context.settings().progress) progress(1);
   return report;
 }
 

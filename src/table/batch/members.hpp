@@ -9,6 +9,8 @@ namespace yoke::detail {
 
 class Members {
  public:
+  static constexpr double pair_cells = 200;  ///< What a pair costs beside its cells.
+
   /// Throws Error for lists that make no sense, or do not go together.
   Members(PairOrder::Kind kind, const RawList& first, const RawList& second, std::optional<Index> radius);
 
@@ -21,7 +23,11 @@ class Members {
 
   /// In all tables before an item, whole.
   Index cells_before(Index item) const;
-  /// Those that some items compute.
+  /// The same, with `pair_cells` for each.
+  double cost_before(Index item) const {
+    return static_cast<double>(cells_before(item)) + pair_cells * static_cast<double>(item);
+  }
+  /// The cells that some items compute.
   Index work_in(Span items) const;
   /// Their mean, from a sample.
   Index typical_work(Span items) const;

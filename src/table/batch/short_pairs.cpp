@@ -11,7 +11,6 @@
 namespace yoke::detail {
 namespace {
 
-constexpr double pair_cells = 200;            // what a pair costs beside its cells
 constexpr Index most_lanes_cells = 1 << 21;   // of a table that gains much by lanes
 constexpr Index most_serial_cells = 1 << 16;  // of one that gains more by lanes than by threads
 constexpr Index binned_groups = 8;            // in a grain of uneven tables
@@ -79,7 +78,7 @@ class ShortPairs {
     const Span before = whole({0, item});
     const Index cells =
         members_.cells_before(before.end) - members_.cells_before(before.first) - long_work_in(before);
-    return static_cast<double>(cells) + pair_cells * static_cast<double>(item);
+    return static_cast<double>(cells) + Members::pair_cells * static_cast<double>(item);
   }
 
   // Enough tables to fill the CPU's lanes, and to bin them, unless that would leave threads idle.
