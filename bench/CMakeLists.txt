@@ -40,6 +40,12 @@ foreach(name array_ceilings plain_photons plain_walk raycast_turn read_sparse)
   target_link_libraries(bench_${name} PRIVATE yoke_workloads yoke::io yoke_warnings fmt::fmt)
 endforeach()
 
+if(TARGET yoke::mpi)
+  add_executable(bench_mpi_costs EXCLUDE_FROM_ALL mpi_costs.cpp)
+  target_include_directories(bench_mpi_costs PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(bench_mpi_costs PRIVATE yoke_workloads yoke::mpi yoke_warnings fmt::fmt)
+endif()
+
 if(YOKE_HAS_CUDA)
   add_executable(bench_cub EXCLUDE_FROM_ALL cub.cu)
   target_link_libraries(bench_cub PRIVATE yoke_workloads yoke_warnings)

@@ -97,6 +97,8 @@ class AlignCommand final : public Command {
                      "How --counted runs; strips by default");
   }
 
+  bool is_shared() const override { return method_.empty() || method_ == "strips"; }
+
   void run(const Session& session) override { counted_ ? run_counted(session) : run_pairs(session); }
 
  private:
@@ -144,8 +146,10 @@ class AlignCommand final : public Command {
         : format_ == "pairwise" ? pairwise_writer(strings, options.scoring)
                                 : std::make_unique<Table>(strings, session.json, score_only_);
     try {
-      const Report report = alignments(
-          session.context, pairs, [&](const PairAlignment& pair) { writer->write(pair); }, options);
+      const auto write = [&](const PairAlignment& pair) {
+        if (!is_silent()) writer->write(pair);
+      };
+      const Report report = alignments(session.context, pairs, write, options);
       writer->finish();
       session.show(report);
     } catch (const UnknownLetter& unknown) {

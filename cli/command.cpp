@@ -18,7 +18,7 @@ constexpr int misused = 2;
 
 int complain(const std::string& message, int status) {
   say(message + '\n');
-  return status;
+  return is_silent() ? 0 : status;  // the launcher would end rank 0 before it had spoken
 }
 
 std::string why_not_finite(const std::string& text) {
@@ -132,9 +132,14 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
         app.get_subcommands().empty() ? "yoke" : "yoke " + app.get_subcommands().front()->get_name();
     return complain(name + ": " + message + "\nRun `" + name + " --help` for usage.", misused);
   };
-  try {
+  Team team;
+  int status = 0;
+  const auto run = [&] {
     app.parse(count, words);
-    if (app.get_subcommands().empty()) return complain(app.help(), misused);
+    if (app.get_subcommands().empty()) {
+      status = complain(app.help(), misused);
+      return;
+    }
     std::vector<std::string> operands;
     for (const CLI::Option* option : app.get_subcommands().front()->get_options()) {
       if (option->get_positional() || option->check_sname("o") || option->check_lname("counted") ||
@@ -144,18 +149,25 @@ int run_program(int count, char** words, const std::vector<std::unique_ptr<Comma
     const Interrupt interrupt;
     for (const auto& command : commands) {
       if (!app.got_subcommand(command->help().name)) continue;
-      common.run(*command, operands, interrupt);
-      if (command->failed_in_part()) return failed;
+      common.run(*command, operands, interrupt, team);
+      if (command->failed_in_part()) status = failed;
     }
-    return 0;
+  };
+  try {
+    team = join_team();
+    if (team.ranks.rank() > 0) silence();
+    team.run({words, static_cast<std::size_t>(count)}, run);
+    return status;
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    return is_silent() ? 0 : app.exit(request);
   } catch (const CLI::ParseError& error) {
     return usage(error.what());
   } catch (const UsageError& error) {
     return usage(error.what());
   } catch (const FileError& error) {
     return complain(error.what(), failed);
+  } catch (const detail::FailedElsewhere& error) {
+    return complain("yoke: rank " + std::to_string(error.rank) + ": " + error.what(), failed);
   } catch (const std::bad_alloc&) {
     return complain("yoke: out of memory", failed);
   } catch (const std::exception& error) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/ranks/network.hpp"
 #include "yoke/runtime/context.hpp"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
@@ -33,6 +34,8 @@ auto with_blame(const Job& job, const Blame& blame) {
   } catch (const DeviceError&) {
     throw;
   } catch (const Cancelled&) {
+    throw;
+  } catch (const detail::FailedElsewhere&) {
     throw;
   } catch (const Error& error) {
     throw blame(error.what());
@@ -101,6 +104,8 @@ class Command {
   virtual Help help() const = 0;
   virtual void declare(Arguments& /*arguments*/) {}
   virtual void run(const Session& session) = 0;
+  /// Whether all ranks of `yoke-mpi` run it. Only rank 0 is heard, and only it should write files.
+  virtual bool is_shared() const { return false; }
   /// Whether `run` went on after a failure that it has told of. The exit status is then 1.
   virtual bool failed_in_part() const { return false; }
 };

@@ -47,7 +47,10 @@ void CommonOptions::declare(Arguments& arguments) {
 }
 
 void CommonOptions::run(Command& command, const std::vector<std::string>& operands,
-                        const Interrupt& interrupt) {
+                        const Interrupt& interrupt, const Team& team) {
+  const bool is_first = team.ranks.rank() == 0, is_shared = !team.is_alone() && command.is_shared();
+  if (!is_first && !is_shared) return;
+  if (!is_first) trace_.reset();
   for (const Device each : {Device::cpu, Device::gpu, Device::hybrid}) {
     if (to_string(each) == device_) context_.device = each;
   }
@@ -63,9 +66,16 @@ void CommonOptions::run(Command& command, const std::vector<std::string>& operan
     trace_file.emplace(*trace_);
   }
 
-  const bool has_bar = start_progress();
+  if (is_shared) {
+    team.share_streams();
+  } else if (!team.is_alone()) {
+    say("yoke: ranks cannot share this " + command.help().name + " command, so rank 0 runs it alone\n");
+  }
+
+  const bool has_bar = is_first && (start_progress() || team.has_terminal);
   const auto make_context = [&] {
-    Context context = Context(context_).with_schedule(schedule, fronts_).with_stop(interrupt.token());
+    Context context = is_shared ? team.shared_context(context_) : Context(context_);
+    context = context.with_schedule(schedule, fronts_).with_stop(interrupt.token());
     if (has_bar) context = context.with_progress(show_progress);
     return trace_ ? context.with_trace(trace) : context;
   };

@@ -3,6 +3,7 @@
 
 #include "command.hpp"
 #include "interrupt.hpp"
+#include "team.hpp"
 
 namespace yoke::cli {
 
@@ -10,7 +11,8 @@ class CommonOptions {
  public:
   void declare(Arguments& arguments);
   /// `operands` are its positional arguments.
-  void run(Command& command, const std::vector<std::string>& operands, const Interrupt& interrupt);
+  void run(Command& command, const std::vector<std::string>& operands, const Interrupt& interrupt,
+           const Team& team);
 
  private:
   std::string device_ = "auto";

@@ -23,6 +23,8 @@ class DistanceCommand final : public Command {
     arguments.flag("--cigar", options_.cigar, "Give the edits too");
   }
 
+  bool is_shared() const override { return true; }
+
   void run(const Session& session) override {
     given_.check_usage();
     const bool is_lcs = metric_ == "lcs";
@@ -36,7 +38,7 @@ class DistanceCommand final : public Command {
     if (options_.cigar) fields.emplace_back("cigar");
     ResultLines lines(session.json, fields);
     const auto write = [&](const PairDistance& pair) {
-      if (pair.is_beyond) return;
+      if (pair.is_beyond || is_silent()) return;
       lines << strings.a().name(pair.a) << strings.b().name(pair.b) << (is_lcs ? pair.length : pair.distance);
       if (options_.search) lines << pair.b_part.first << pair.b_part.end;
       if (options_.cigar) lines << to_string(pair.cigar);

@@ -87,6 +87,8 @@ class DtwCommand final : public Command {
                        "Write the distances as a matrix to this .npy file, and print nothing");
   }
 
+  bool is_shared() const override { return true; }
+
   void run(const Session& session) override {
     check_usage();
     if (output_) check_output();
@@ -139,11 +141,11 @@ class DtwCommand final : public Command {
   template <class T>
   Report compare(const Session& session, const SeriesList& a, const SeriesList& b) const {
     const Numbers<T> first(a);
-    const std::optional<Numbers<T>> second = pairing_.b ? std::optional<Numbers<T>>(b) : std::nullopt;
+    const auto second = pairing_.b ? std::make_unique<const Numbers<T>>(b) : nullptr;
     const Pairs<T> pairs = pairing_.pairs(first.view(), second ? second->view() : first.view());
     const Job job = [&](const Sink& sink) {
       const auto checked = [&](const PairDtw& pair) {
-        if (!std::isfinite(pair.distance)) {
+        if (!std::isfinite(pair.distance) && !is_silent()) {
           throw Error(fmt::format(
               "the squared distance of series {} and {} is too large for {}; scale the values down",
               at(a.names, pair.a), at(b.names, pair.b), precision_));
@@ -152,6 +154,7 @@ class DtwCommand final : public Command {
       };
       return dtw_distances(session.context, pairs, checked, options_);
     };
+    if (is_silent()) return job([](const PairDtw& /*pair*/) {});
     if (!output_) return print_lines(session.json, a, b, job);
     if (!pairing_.b) return write_square<T>(*output_, a.values.size(), job);
     return write_matrix<T>(*output_, a.values.size(), b.values.size(), job);

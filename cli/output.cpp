@@ -14,6 +14,8 @@
 namespace yoke::cli {
 namespace {
 
+bool silent = false;
+
 void require(bool written) {
   if (!written) throw FileError("standard output", std::generic_category().message(errno));
 }
@@ -74,7 +76,12 @@ struct Writer {
 
 }  // namespace
 
+void silence() { silent = true; }
+
+bool is_silent() { return silent; }
+
 void print(std::string_view text) {
+  if (silent) return;
   hide_progress();
   require(std::fwrite(text.data(), 1, text.size(), stdout) == text.size());
 }
@@ -82,6 +89,7 @@ void print(std::string_view text) {
 void flush() { require(std::fflush(stdout) == 0); }
 
 void say(std::string_view text) {
+  if (silent) return;
   hide_progress();
   std::fwrite(text.data(), 1, text.size(), stderr);
 }

@@ -13,6 +13,10 @@
 
 namespace yoke::cli {
 
+/// From now on nothing is printed or said: another rank does that.
+void silence();
+bool is_silent();
+
 void print(std::string_view text);
 void flush();
 

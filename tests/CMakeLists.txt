@@ -16,6 +16,9 @@ target_precompile_headers(yoke_test_basics INTERFACE
 
 add_subdirectory(build)
 add_subdirectory(io)
+if(TARGET yoke::mpi)
+  add_subdirectory(mpi)
+endif()
 add_subdirectory(races)
 
 set(recurrences
@@ -33,6 +36,7 @@ set(recurrences
   table/narrow_test.cpp
   table/paths_test.cpp
   table/range_sets_test.cpp
+  table/ranks_test.cpp
   table/rescoring_test.cpp
   table/stencils_test.cpp
   table/strip_sets_test.cpp)
@@ -66,6 +70,7 @@ set(others
   jobs/links_test.cpp
   jobs/path_test.cpp
   jobs/photons_test.cpp
+  jobs/ranks_test.cpp
   jobs/raycast_test.cpp
   jobs/scan_test.cpp
   jobs/sort_test.cpp

@@ -47,8 +47,13 @@ class Program : public testing::Test {
   static fs::path program() { return fs::read_symlink("/proc/self/exe").parent_path() / "yoke"; }
 
   Outcome run(const std::string& arguments, const std::string& before = "") const {
-    const std::string line = "cd '" + folder_.string() + "' && export XDG_CACHE_HOME=$PWD/cache && " +
-                             before + " '" + program().string() + "' >out 2>err " + arguments;
+    return shell(before + " '" + program().string() + "' >out 2>err " + arguments);
+  }
+
+  /// For a command that writes to the files `out` and `err`.
+  Outcome shell(const std::string& command) const {
+    const std::string line =
+        "cd '" + folder_.string() + "' && export XDG_CACHE_HOME=$PWD/cache && " + command;
     const int status = std::system(line.c_str());  // NOLINT(bugprone-command-processor)
     return {WEXITSTATUS(status), read("out"), read("err")};
   }

@@ -1,0 +1,7 @@
+#include "team.hpp"
+
+namespace yoke::cli {
+
+Team join_team() { return {}; }
+
+}  // namespace yoke::cli
