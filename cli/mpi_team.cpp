@@ -65,9 +65,10 @@ void watch(const char* rank) {
   give_up();
 }
 
-bool launcher_has_terminal() {
+bool launcher_has_terminal(int descriptor) {
   std::error_code unknown;
-  const std::string target = std::filesystem::read_symlink(fmt::format("/proc/{}/fd/2", getppid()), unknown);
+  const std::string target =
+      std::filesystem::read_symlink(fmt::format("/proc/{}/fd/{}", getppid(), descriptor), unknown);
   return target.starts_with("/dev/pts/") || target.starts_with("/dev/tty");
 }
 
@@ -76,10 +77,10 @@ bool launcher_has_terminal() {
 Team join_team() {
   const char* rank = launched_rank();
   if (rank == nullptr) return {};
-  const bool has_terminal = launcher_has_terminal();
-  // Open MPI gives a rank a terminal for it, to which each line would be a write.
+  const bool has_terminal = launcher_has_terminal(STDERR_FILENO);
+  // Open MPI makes a rank's standard output a terminal, to which each line would be a write.
   static char buffer[1 << 16];
-  if (!has_terminal) std::setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+  if (!launcher_has_terminal(STDOUT_FILENO)) std::setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
   watch(rank);
   const Mpi mpi;
   return {mpi.ranks(), std::bind_front(&Mpi::context, mpi), has_terminal};

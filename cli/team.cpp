@@ -37,7 +37,6 @@ void Team::run(std::span<char* const> words, const std::function<void()>& part) 
 }
 
 void Team::share_streams() const {
-  // It is global, and must not keep MPI going.
   io::detail::stream_reader() = [this](std::string& bytes, const std::function<void()>& read) {
     together(ranks, [&](const Monitor& monitor) {
       if (ranks.rank() == 0) read();

@@ -20,7 +20,7 @@ struct Team {
   /// throws on all.
   void run(std::span<char* const> words, const std::function<void()>& part) const;
 
-  /// From now on, rank 0 reads standard input and pipes for all.
+  /// From now on, rank 0 reads standard input and pipes for all. The team must outlive the reading.
   void share_streams() const;
 };
 
