@@ -149,6 +149,7 @@ class Rounds {
     std::inclusive_scan(costs.begin(), costs.end(), costs.begin());
 
     std::vector<Interval> blocks;
+    blocks.reserve(costs.size());
     for (const double cost : costs) {
       blocks.push_back({blocks.empty() ? round.first : blocks.back().end,
                         end_at(round, cost / costs.back() * cost_of(round))});

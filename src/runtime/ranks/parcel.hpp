@@ -1,7 +1,6 @@
 // Values in a row of bytes, for a message. All ranks run one program on one kind of processor.
 #pragma once
 
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -69,8 +68,7 @@ class Unpacker {
   template <class T>
   void take(T* values, std::size_t count) {
     need(count * sizeof(T));
-    std::memcpy(values, bytes_.data(), count * sizeof(T));
-    bytes_.remove_prefix(count * sizeof(T));
+    bytes_.remove_prefix(bytes_.copy(reinterpret_cast<char*>(values), count * sizeof(T)));
   }
   void need(std::size_t bytes) const {
     if (bytes > bytes_.size()) throw Error("the ranks have not made the same call");
