@@ -11,6 +11,8 @@
 #include "workloads/arrays.hpp"
 #include "workloads/bundle.hpp"
 #include "workloads/contest.hpp"
+#include "workloads/grids.hpp"
+#include "workloads/nbody.hpp"
 #include "workloads/photons.hpp"
 #include "workloads/raycast.hpp"
 #include "workloads/sparse.hpp"
@@ -89,9 +91,17 @@ constexpr std::array jobs{Job{"levenshtein", bench::levenshtein, 16384},
                           Job{"apsp-doubles", bench::double_apsp, 1024, Kind::shared, 8},
                           Job{"apsp-loop", bench::looped_apsp, 1024, Kind::baseline, 8},
                           Job{"photons", bench::skin_photons, 2048, Kind::shared},
+                          Job{"nbody", bench::reduced_gravity, 8192, Kind::shared},
+                          Job{"nbody-basic", bench::basic_gravity, 8192, Kind::shared},
+                          Job{"nbody-doubles", bench::double_gravity, 8192, Kind::shared},
                           Job{"raycast", bench::raycast_picture, 1024, Kind::shared},
                           Job{"raycast-integral", bench::raycast_integral, 1024, Kind::shared},
-                          Job{"bundle", bench::bundle_adjustment, 200, Kind::shared, 500}};
+                          Job{"bundle", bench::bundle_adjustment, 200, Kind::shared, 500},
+                          Job{"lbm", bench::float_cavity, 1000, Kind::shared},
+                          Job{"lbm-doubles", bench::double_cavity, 1000, Kind::shared},
+                          Job{"sor", bench::red_black_sweeps, 2048, Kind::shared},
+                          Job{"sor-jacobi", bench::jacobi_sweeps, 2048, Kind::shared},
+                          Job{"sor-lexicographic", bench::lexicographic_sweeps, 2048, Kind::shared}};
 
 constexpr Index most_side = Index{1} << 23;  // 32-bit cells hold every workload's values up to here
 constexpr Index default_batch_cells = Index{1} << 28;

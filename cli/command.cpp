@@ -63,6 +63,10 @@ void Arguments::several(const std::string& name, std::vector<std::string>& value
   app_.add_option(name, values, help)->required()->type_name("");
 }
 
+void Arguments::repeated(const std::string& name, std::vector<std::string>& values, const std::string& help) {
+  app_.add_option(name, values, help)->allow_extra_args(false)->type_name("TEXT");
+}
+
 void Arguments::flag(const std::string& name, bool& value, const std::string& help) {
   app_.add_flag(name, value, help);
 }
@@ -101,6 +105,11 @@ void Arguments::two_reals(const std::string& name, std::vector<double>& values, 
       ->allow_extra_args(false)
       ->check(why_not_finite)
       ->type_name("X");
+}
+
+void Arguments::three_reals(const std::string& name, std::vector<double>& values, const std::string& help) {
+  two_reals(name, values, help);
+  app_.get_option(name)->expected(3);
 }
 
 void Arguments::one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,

@@ -77,6 +77,8 @@ class Arguments {
   void optional(const std::string& name, std::optional<std::string>& value, const std::string& help);
   /// One or more positional arguments.
   void several(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  /// An option that may be given again, with a value each time.
+  void repeated(const std::string& name, std::vector<std::string>& values, const std::string& help);
   void flag(const std::string& name, bool& value, const std::string& help);
   void positive(const std::string& name, int& value, const std::string& help, int most = 1'000'000);
   void count(const std::string& name, std::optional<Index>& value, const std::string& help, Index least = 0,
@@ -85,6 +87,7 @@ class Arguments {
   /// These take finite numbers.
   void real(const std::string& name, std::optional<double>& value, const std::string& help);
   void two_reals(const std::string& name, std::vector<double>& values, const std::string& help);
+  void three_reals(const std::string& name, std::vector<double>& values, const std::string& help);
   void one_of(const std::string& name, std::string& value, const std::vector<std::string>& choices,
               const std::string& help);
   void some_of(const std::string& name, std::vector<std::string>& values,
@@ -106,6 +109,8 @@ class Command {
   virtual void run(const Session& session) = 0;
   /// Whether all ranks of `yoke-mpi` run it. Only rank 0 is heard, and only it should write files.
   virtual bool is_shared() const { return false; }
+  /// What it reads or writes besides its positional arguments and -o, which --trace must not overwrite.
+  virtual std::vector<std::string> other_files() const { return {}; }
   /// Whether `run` went on after a failure that it has told of. The exit status is then 1.
   virtual bool failed_in_part() const { return false; }
 };
@@ -131,6 +136,9 @@ std::unique_ptr<Command> apsp_command();
 std::unique_ptr<Command> photons_command();
 std::unique_ptr<Command> raycast_command();
 std::unique_ptr<Command> bundle_command();
+std::unique_ptr<Command> lbm_command();
+std::unique_ptr<Command> sor_command();
+std::unique_ptr<Command> nbody_command();
 std::unique_ptr<Command> devices_command();
 std::unique_ptr<Command> tune_command();
 std::unique_ptr<Command> bench_command();

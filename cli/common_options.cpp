@@ -62,7 +62,9 @@ void CommonOptions::run(Command& command, const std::vector<std::string>& operan
   const Trace trace;
   std::optional<io::OutputFile> trace_file;
   if (trace_) {
-    check_trace_name(*trace_, operands);
+    std::vector<std::string> files = command.other_files();
+    files.insert(files.end(), operands.begin(), operands.end());
+    check_trace_name(*trace_, files);
     trace_file.emplace(*trace_);
   }
 

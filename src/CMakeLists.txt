@@ -118,7 +118,8 @@ set(recurrences
   jobs/dtw/floats.cpp
   jobs/dtw/points.cpp
   jobs/path/narrow_costs.cpp
-  jobs/path/wide_costs.cpp)
+  jobs/path/wide_costs.cpp
+  jobs/sor/recurrence.cpp)
 yoke_recurrence_sources(${recurrences})
 add_library(yoke_jobs STATIC ${recurrences}
   jobs/align/align.cpp
@@ -161,6 +162,16 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/filters/patch.cpp
   jobs/histogram/histogram.cpp
   jobs/histogram/tally.cpp
+  jobs/lbm/cpu.cpp
+  jobs/lbm/flow.cpp
+  jobs/lbm/lbm.cpp
+  jobs/nbody/cpu.cpp
+  jobs/nbody/nbody.cpp
+  jobs/nbody/passes.cpp
+  jobs/nbody/plummer.cpp
+  jobs/nbody/sides.cpp
+  jobs/nbody/system.cpp
+  jobs/nbody/units.cpp
   jobs/pairs/lists.cpp
   jobs/pairs/passes.cpp
   jobs/pairs/slabs.cpp
@@ -181,6 +192,16 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/scan/cpu.cpp
   jobs/scan/one_pass.cpp
   jobs/scan/scan.cpp
+  jobs/slabs/model.cpp
+  jobs/slabs/neighbours.cpp
+  jobs/slabs/side.cpp
+  jobs/slabs/slabs.cpp
+  jobs/slabs/stepper.cpp
+  jobs/sor/as_table.cpp
+  jobs/sor/convergence.cpp
+  jobs/sor/cpu.cpp
+  jobs/sor/on_slabs.cpp
+  jobs/sor/sor.cpp
   jobs/sort/cpu.cpp
   jobs/sort/partition.cpp
   jobs/sort/sort.cpp
@@ -194,17 +215,21 @@ add_library(yoke_jobs STATIC ${recurrences}
   jobs/spmv/spmv.cpp)
 if(YOKE_HAS_CUDA)
   target_sources(yoke_jobs PRIVATE
-    jobs/apsp/cuda.cu jobs/bundle/cuda.cu jobs/components/cuda.cu jobs/filters/bilateral.cu jobs/filters/convolve.cu
-    jobs/histogram/cuda.cu jobs/photons/cuda.cu jobs/rank/cuda.cu jobs/raycast/cuda.cu jobs/scan/cuda.cu
-    jobs/sort/partition.cu jobs/sort/cuda.cu jobs/spgemm/cuda.cu jobs/spgemm/weights.cu jobs/spmv/cuda.cu)
+    jobs/apsp/cuda.cu jobs/bundle/cuda.cu jobs/components/cuda.cu jobs/filters/bilateral.cu
+    jobs/filters/convolve.cu jobs/histogram/cuda.cu jobs/lbm/cuda.cu jobs/nbody/cuda.cu jobs/photons/cuda.cu
+    jobs/rank/cuda.cu jobs/raycast/cuda.cu jobs/scan/cuda.cu jobs/sor/cuda.cu jobs/sort/cuda.cu
+    jobs/sort/partition.cu jobs/spgemm/cuda.cu jobs/spgemm/weights.cu jobs/spmv/cuda.cu)
 else()
-  target_sources(yoke_jobs PRIVATE jobs/arrays/no_cuda.cpp jobs/bundle/no_cuda.cpp jobs/photons/no_cuda.cpp
-    jobs/raycast/no_cuda.cpp jobs/sparse/no_cuda.cpp)
+  target_sources(yoke_jobs PRIVATE
+    jobs/arrays/no_cuda.cpp jobs/bundle/no_cuda.cpp jobs/nbody/no_cuda.cpp jobs/photons/no_cuda.cpp
+    jobs/raycast/no_cuda.cpp jobs/slabs/no_cuda.cpp jobs/sparse/no_cuda.cpp)
 endif()
-# Its rules take vectors by value, and are always inlined.
-set_source_files_properties(jobs/scan/cpu.cpp PROPERTIES COMPILE_OPTIONS -Wno-psabi)
+# Their rules take vectors by value, and are always inlined.
+set_source_files_properties(jobs/lbm/cpu.cpp jobs/scan/cpu.cpp jobs/sor/cpu.cpp
+  PROPERTIES COMPILE_OPTIONS -Wno-psabi)
 # Square roots vectorise only if they need not set errno.
-set_source_files_properties(jobs/bundle/lanes.cpp jobs/photons/cpu.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+set_source_files_properties(jobs/bundle/lanes.cpp jobs/nbody/cpu.cpp jobs/photons/cpu.cpp
+  PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 add_library(yoke::yoke ALIAS yoke_jobs)
 target_include_directories(yoke_jobs PRIVATE .)
 target_link_libraries(yoke_jobs PUBLIC yoke_engine PRIVATE yoke_warnings fmt::fmt hwy::hwy_contrib)

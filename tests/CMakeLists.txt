@@ -52,10 +52,13 @@ set(others
   cli/dither_test.cpp
   cli/dtw_test.cpp
   cli/filters_test.cpp
+  cli/lbm_test.cpp
+  cli/nbody_test.cpp
   cli/photons_test.cpp
   cli/raycast_test.cpp
   cli/runtime_options_test.cpp
   cli/sequences_test.cpp
+  cli/sor_test.cpp
   cli/sparse_test.cpp
   jobs/align_test.cpp
   jobs/apsp_test.cpp
@@ -67,12 +70,16 @@ set(others
   jobs/dtw_test.cpp
   jobs/filters_test.cpp
   jobs/histogram_test.cpp
+  jobs/lbm_test.cpp
   jobs/links_test.cpp
+  jobs/nbody_test.cpp
   jobs/path_test.cpp
   jobs/photons_test.cpp
   jobs/ranks_test.cpp
   jobs/raycast_test.cpp
   jobs/scan_test.cpp
+  jobs/slabs_test.cpp
+  jobs/sor_test.cpp
   jobs/sort_test.cpp
   jobs/spgemm_test.cpp
   jobs/spmv_test.cpp

@@ -1,5 +1,6 @@
 #include "workloads/grids.hpp"
 
+#include <cmath>
 #include <numeric>
 
 #include "workloads/large.hpp"
@@ -21,13 +22,10 @@ template std::vector<double> random_field(const Context&, Index, double);
 namespace {
 
 constexpr Index lbm_steps = 50, sor_sweeps = 50, table_sweeps = 10;
-constexpr Index most_cavity_cells = Index{1} << 32;
 
 Flow cavity_for(const Setup& setup) {
-  const Flow flow = cavity_flow({setup.columns, setup.rows, setup.rows}, static_cast<double>(setup.columns));
-  if (flow.cells() > most_cavity_cells)
-    throw Error("lbm: a size is a side of the box, and this one is too large");
-  return flow;
+  const Index side = std::llround(std::cbrt(static_cast<double>(setup.rows * setup.columns)));
+  return cavity_flow({side, side, side}, static_cast<double>(side));
 }
 
 template <class T>

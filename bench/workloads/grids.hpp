@@ -5,7 +5,7 @@
 
 namespace yoke::bench {
 
-/// A cavity of `columns` x `rows` x `rows` cells, from a random start.
+/// A cubic cavity of about `rows` x `columns` cells, from a random start.
 std::unique_ptr<Workload> float_cavity(const Setup& setup);
 std::unique_ptr<Workload> double_cavity(const Setup& setup);
 

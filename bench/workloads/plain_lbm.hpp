@@ -2,6 +2,7 @@
 // It shares no code with the job, whose tests it serves too.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "yoke/jobs/lbm.hpp"
@@ -80,24 +81,29 @@ class PlainLbm {
     return {density, u};
   }
 
+  // The fluid cell that lies this way, if there is one.
+  std::optional<std::size_t> neighbour(std::array<Index, 3> place, const Triple& way) const {
+    for (std::size_t a = 0; a < 3; ++a) {
+      place[a] += static_cast<Index>(way[a]);
+      if (place[a] >= 0 && place[a] < flow_.size[a]) continue;
+      if (!flow_.periodic[a]) return std::nullopt;
+      place[a] = place[a] < 0 ? flow_.size[a] - 1 : 0;
+    }
+    const auto cell =
+        static_cast<std::size_t>((place[2] * flow_.size[1] + place[1]) * flow_.size[0] + place[0]);
+    return is_solid(cell) ? std::nullopt : std::optional(cell);
+  }
+
   void push(std::size_t cell, const std::array<Index, 3>& place) {
     for (std::size_t q = 0; q < 19; ++q) {
-      std::array<Index, 3> to{};
-      bool bounces = false, meets_lid = false;
-      for (std::size_t a = 0; a < 3; ++a) {
-        to[a] = place[a] + static_cast<Index>(ways_[q][a]);
-        if (to[a] >= 0 && to[a] < flow_.size[a]) continue;
-        bounces |= !flow_.periodic[a];
-        meets_lid |= a == 1 && to[a] > 0;
-        to[a] = to[a] < 0 ? flow_.size[a] - 1 : 0;
+      const Triple& way = ways_[q];
+      if (const auto other = neighbour(place, way)) {
+        streamed_[*other][q] = collided_[cell][q];
+        continue;
       }
-      const auto other = static_cast<std::size_t>((to[2] * flow_.size[1] + to[1]) * flow_.size[0] + to[0]);
-      if (bounces || is_solid(other)) {
-        streamed_[cell][18 - q] =
-            collided_[cell][q] - (meets_lid ? 6 * weights_[q] * dot(ways_[q], flow_.lid) : 0);
-      } else {
-        streamed_[other][q] = collided_[cell][q];
-      }
+      const bool meets_lid =
+          way[1] > 0 && place[1] == flow_.size[1] - 1 && neighbour(place, {way[0], 0, way[2]});
+      streamed_[cell][18 - q] = collided_[cell][q] - (meets_lid ? 6 * weights_[q] * dot(way, flow_.lid) : 0);
     }
   }
 

@@ -17,6 +17,8 @@ void bind_sparse(nb::module_& module);
 void bind_photons(nb::module_& module);
 void bind_raycast(nb::module_& module);
 void bind_bundle(nb::module_& module);
+void bind_grids(nb::module_& module);
+void bind_nbody(nb::module_& module);
 void bind_rules(nb::module_& module);
 
 /// Defines a function, any of whose arguments may be None.

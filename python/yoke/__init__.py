@@ -58,6 +58,7 @@ __version__ = _core.version
 # `min` and `max` are left out, so that `from yoke import *` does not hide Python's.
 __all__ = [
     "AbsorbedLight",
+    "Accelerations",
     "AlignMode",
     "Alignment",
     "AlignmentCost",
@@ -69,6 +70,7 @@ __all__ = [
     "CompileError",
     "Components",
     "Context",
+    "ConvergenceError",
     "Convolved",
     "Device",
     "DeviceError",
@@ -82,20 +84,26 @@ __all__ = [
     "DtwDistances",
     "Error",
     "EscapedLight",
+    "Flow",
+    "FlowFields",
+    "GravityForm",
     "Histogram",
     "InputError",
     "KernelName",
     "LevelCounts",
     "LineIntegrals",
     "Metric",
+    "Motion",
     "Neighbours",
     "OrbitCamera",
+    "Particles",
     "PhotonGrid",
     "PhotonTallies",
     "Product",
     "Ranks",
     "RaycastScene",
     "Recurrence",
+    "Relaxed",
     "Rendered",
     "Report",
     "RuleError",
@@ -106,6 +114,7 @@ __all__ = [
     "SoftDtw",
     "Solution",
     "Solutions",
+    "SorMethod",
     "SortOrder",
     "Sorted",
     "SpmvPlan",
@@ -120,6 +129,8 @@ __all__ = [
     "argsort",
     "bilateral",
     "bundle",
+    "cavity_flow",
+    "channel_flow",
     "cheapest_path",
     "components",
     "convolve",
@@ -133,15 +144,20 @@ __all__ = [
     "exp",
     "fma",
     "gpu_problem",
+    "gravity",
     "histogram",
+    "lbm",
     "log",
     "logaddexp",
+    "nbody",
+    "plummer_sphere",
     "random_bundle_problem",
     "rank",
     "raycast",
     "recurrence",
     "scan",
     "soft_dtw",
+    "sor",
     "sort",
     "spgemm",
     "spmv",
@@ -160,6 +176,8 @@ if TYPE_CHECKING:
     from yoke._filters import KernelName, bilateral, convolve, count_levels
     from yoke._graphs import apsp, components, rank
     from yoke._images import DitherKernel, cheapest_path, dither
+    from yoke._lbm import Flow, FlowFields, cavity_flow, channel_flow, lbm
+    from yoke._nbody import Accelerations, GravityForm, Motion, Particles, gravity, nbody, plummer_sphere
     from yoke._numbers import ScanOp, argsort, histogram, scan, sort
     from yoke._photons import (
         AbsorbedLight,
@@ -178,6 +196,7 @@ if TYPE_CHECKING:
     from yoke._rules.values import Value
     from yoke._series import dtw, dtw_distances
     from yoke._soft_dtw import soft_dtw
+    from yoke._sor import ConvergenceError, Relaxed, SorMethod, sor
     from yoke._sparse import SpmvPlan, spgemm, spmv
 else:
     # These import NumPy, which takes longer than all the rest.
@@ -186,6 +205,16 @@ else:
         "_filters": ("KernelName", "bilateral", "convolve", "count_levels"),
         "_graphs": ("apsp", "components", "rank"),
         "_images": ("DitherKernel", "cheapest_path", "dither"),
+        "_lbm": ("Flow", "FlowFields", "cavity_flow", "channel_flow", "lbm"),
+        "_nbody": (
+            "Accelerations",
+            "GravityForm",
+            "Motion",
+            "Particles",
+            "gravity",
+            "nbody",
+            "plummer_sphere",
+        ),
         "_numbers": ("ScanOp", "argsort", "histogram", "scan", "sort"),
         "_photons": (
             "AbsorbedLight",
@@ -202,6 +231,7 @@ else:
         "_rules.values": ("Value",),
         "_series": ("dtw", "dtw_distances"),
         "_soft_dtw": ("soft_dtw",),
+        "_sor": ("ConvergenceError", "Relaxed", "SorMethod", "sor"),
         "_sparse": ("SpmvPlan", "spgemm", "spmv"),
     }
 

@@ -19,8 +19,10 @@ add_library(yoke_io STATIC
   fasta.cpp
   fastq.cpp
   fields.cpp
+  flow_writing.cpp
   gzip.cpp
   heading.cpp
+  heat_map.cpp
   image.cpp
   image_writing.cpp
   input.cpp
@@ -35,9 +37,12 @@ add_library(yoke_io STATIC
   number_writing.cpp
   numbers.cpp
   numeral.cpp
+  obstacles.cpp
   orientation.cpp
   output_file.cpp
   palette.cpp
+  particle_writing.cpp
+  particles.cpp
   ply.cpp
   png.cpp
   pnm.cpp
@@ -47,6 +52,7 @@ add_library(yoke_io STATIC
   series_table.cpp
   sparse.cpp
   substitution.cpp
+  table_writing.cpp
   tetgen.cpp
   text.cpp
   text_table.cpp

@@ -1,8 +1,5 @@
 // Writes a list of numbers, as text or .npy.
-#include <algorithm>
-#include <charconv>
-#include <cmath>
-
+#include "number_text.hpp"
 #include "text.hpp"
 #include "yoke/io/npy_writer.hpp"
 #include "yoke/io/numbers.hpp"
@@ -17,16 +14,7 @@ void write_numbers(const std::string& path, std::span<const T> values) {
     return writer.commit();
   }
   OutputFile file(path);
-  for (T value : values) {
-    if constexpr (std::is_floating_point_v<T>) value = std::isnan(value) ? std::abs(value) : value;
-    char line[32];
-    char* end = std::to_chars(line, std::end(line) - 3, value).ptr;
-    const bool looks_whole = std::string_view(line, end).find_first_of(".en") == std::string_view::npos;
-    if (std::is_floating_point_v<T> && looks_whole)
-      end = std::copy_n(".0", 2, end);  // to read back as a float
-    *end++ = '\n';
-    file.write({line, end});
-  }
+  for (const T value : values) detail::write_number(file, value, '\n');
   file.commit();
 }
 

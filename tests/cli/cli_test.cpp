@@ -117,7 +117,7 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
   // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts, and
   // the two baselines have no hybrid and no auto.
   // The filters and `bundle` have no plain line.
-  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 6U * 3 + 48 * 2 + 6 : 6U * 8 + 46 * 5 + 2 * 3 + 6 * 4);
+  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 6U * 3 + 56 * 2 + 6 : 6U * 8 + 54 * 5 + 2 * 3 + 6 * 4);
 }
 
 TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
@@ -132,9 +132,9 @@ TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {
 
 TEST_F(Program, EachCommandsHelpHasAnExample) {
   for (const std::string command :
-       {"distance", "align",     "dither", "path",    "scan",       "sort", "histogram",
-        "convolve", "bilateral", "spmv",   "spgemm",  "components", "rank", "apsp",
-        "photons",  "raycast",   "bundle", "devices", "tune",       "bench"}) {
+       {"distance",  "align", "dither", "path",       "scan",    "sort", "histogram", "convolve",
+        "bilateral", "spmv",  "spgemm", "components", "rank",    "apsp", "photons",   "raycast",
+        "bundle",    "lbm",   "sor",    "nbody",      "devices", "tune", "bench"}) {
     const Outcome outcome = run(command + " --help");
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.out, HasSubstr("Example:\n  yoke " + command));

@@ -4,6 +4,7 @@ find_package(JPEG REQUIRED)
 
 add_library(yoke_io_tests OBJECT
   bal_test.cpp
+  grids_test.cpp
   image_reading_test.cpp
   image_writing_test.cpp
   input_test.cpp

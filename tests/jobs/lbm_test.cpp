@@ -221,6 +221,10 @@ TEST(LbmPhysics, TheCavityAtReynolds100HasThePublishedCentreLine) {
     EXPECT_NEAR(((1 - part) * centre(below) + part * centre(below + 1)) / 0.1, u, 0.01) << y;
   }
   EXPECT_NEAR(fluid.mass() / (side * side), 1, 1e-6);
+  double flow_rate = 0;
+  for (Index y = 0; y < side; ++y)
+    flow_rate += fluid.density[static_cast<std::size_t>(y * side + 20)] * fluid.u(flow, 20, y);
+  EXPECT_NEAR(flow_rate, 0, 1e-4);
 }
 
 TEST(LbmPhysics, MassIsConservedAmongObstaclesUnderALid) {
@@ -308,6 +312,21 @@ TEST(LbmSlabs, EachFaultOfADeviceIsAnError) {
   for (const Device device : {Device::gpu, Device::hybrid})
     expect_error_at_each_fault(device,
                                [&](const Context& context) { expect_same(given.run(context, 2), expected); });
+}
+
+TEST(LbmSlabs, AutomaticFinishesOnTheCpuThoughASnapshotHasReplacedTheStart) {
+  const Case<float> given({32, 20, 20}, 0);
+  const Fluid<float> expected = given.run(one_core(), 8);
+  expect_recovery_from_each_fault({.threads = 1}, [&](const Context& context) {
+    Fluid<float> fluid = given.start;
+    int shown = 0;
+    const LbmOptions options{
+        .steps = 8, .snapshot_every = 5, .on_snapshot = [&](Index /*step*/) { ++shown; }};
+    const LbmResult result = lbm(context, given.flow, options, fluid.fields(), std::as_const(fluid).fields());
+    expect_same(fluid, expected);
+    EXPECT_EQ(shown, 1);
+    return result.report;
+  });
 }
 
 TEST(LbmSlabs, ARunCanBeCancelled) {

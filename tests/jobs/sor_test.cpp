@@ -237,8 +237,8 @@ TEST(SorSlabs, EachFaultOfADeviceIsAnError) {
 }
 
 TEST(SorSlabs, AutomaticFinishesOnTheCpuWithTheSameBits) {
-  Case<double> given({300, 400}, SorMethod::red_black, true, 60);
-  given.options.check_every = 60;
+  Case<double> given({500, 600}, SorMethod::red_black, false, 12);
+  given.options.check_every = 12;
   const std::vector<double> expected = given.plain().first;
   expect_recovery_from_each_fault({.threads = 1}, [&](const Context& context) {
     std::vector<double> grid;

@@ -26,6 +26,8 @@ constexpr Line lines[] = {
     {"align_long", "align long.fa --score-only --mode local"},
     {"dtw_nearest_path", "dtw series.csv series.csv --nearest --path --window 4"},
     {"dtw_matrix", "dtw series.csv -o all.npy", "all.npy"},
+    {"lbm", "lbm cavity --size 9x8x12 --reynolds 10 --steps 25 --snapshot-every 10 -o a.vtk", "a-20.vtk"},
+    {"sor", "sor - --source 2 --json -o a.npy <series.csv", "a.npy"},
     {"sort", "sort numbers.txt -o sorted.npy", "sorted.npy"},
 };
 // clang-format on

@@ -41,6 +41,7 @@ def gallery():
         "docs/python-recurrences.md",
         "docs/python-gallery.md",
         "docs/bundle.md",
+        "docs/nbody.md",
         "docs/photons.md",
     ],
 )
@@ -62,8 +63,11 @@ def test_a_page(name):
         "._sparse",
         "._graphs",
         "._bundle",
+        "._nbody",
         "._photons",
         "._raycast",
+        "._lbm",
+        "._sor",
         "._rules.recurrence",
     ],
 )

@@ -16,7 +16,7 @@ template <class T>
 class NpyWriter {
  public:
   NpyWriter(const std::string& path, Index rows, Index columns) : NpyWriter(path, {rows, columns}) {}
-  /// With up to three axes.
+  /// With up to four axes.
   NpyWriter(const std::string& path, const std::vector<Index>& shape);
 
   /// The next elements, row by row.

@@ -23,7 +23,9 @@ struct Step {
       const T* streamed = row.template source<Q>(lattice) + columns[1 + component(Q, 0)];
       f[Q] = *((links >> Q & 1) != 0 ? row.template mirror<Q>(lattice) + x : streamed);
     });
-    if (row.has_lid) each_direction([&]<int Q>() { f[Q] += lattice.lid[Q]; });
+    if (row.has_lid)
+      each_direction(
+          [&]<int Q>() { f[Q] += (links >> lattice.beside_lid[Q] & 1) != 0 ? T(0) : lattice.lid[Q]; });
     const Moments<T> moments = moments_of(f, lattice.fluid.half_force);
     relax(f, moments, lattice.fluid);
     each_direction([&]<int Q>() { row.to[Q * lattice.plane + x] = f[Q]; });

@@ -86,7 +86,11 @@ class RowStepper {
         if (Q != 0 && (any >> Q & 1) != 0)
           f[Q] = Lanes::select(has(links, Q), Lanes::at(row.template mirror<Q>(lattice_) + x), f[Q]);
       });
-      if (row.has_lid) each_direction([&]<int Q>() { f[Q] += lattice_.lid[Q]; });
+      if (row.has_lid) {
+        each_direction([&]<int Q>() {
+          f[Q] += Lanes::select(has(links, lattice_.beside_lid[Q]), Values{}, lattice_.lid[Q] - Values{});
+        });
+      }
     }
     const Moments<Values> moments = moments_of(f, lattice_.fluid.half_force);
     relax(f, moments, lattice_.fluid);

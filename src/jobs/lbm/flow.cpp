@@ -50,6 +50,16 @@ void check(const Flow& flow) {
   }
 }
 
+// The direction that is this one with no component along the axis.
+int flattened(int direction, int axis) {
+  const auto matches = [&](int other, int each) {
+    return component(other, each) == (each == axis ? 0 : component(direction, each));
+  };
+  int other = 0;
+  while (!matches(other, 0) || !matches(other, 1) || !matches(other, 2)) ++other;
+  return other;
+}
+
 double viscosity_for(const std::array<Index, 3>& size, Index length, double reynolds, double speed) {
   check_size(size);
   if (!(reynolds > 0) || !std::isfinite(reynolds))
@@ -89,7 +99,9 @@ Lattice<T> lattice_for(const Flow& flow) {
   }
   each_direction<1>([&]<int Q>() {
     lattice.fluid.push[Q] = T(weight(Q) * scale * along<Q>(force));
-    if (component(Q, lattice.lid_axis) < 0) lattice.lid[Q] = T(6 * weight(Q) * along<Q>(lid));
+    if (component(Q, lattice.lid_axis) >= 0) return;
+    lattice.lid[Q] = T(6 * weight(Q) * along<Q>(lid));
+    lattice.beside_lid[Q] = flattened(Q, lattice.lid_axis);
   });
   return lattice;
 }

@@ -22,6 +22,9 @@ struct Lattice {
   std::array<bool, 3> is_periodic;
   int lid_axis;        ///< 1 or 2. The lid is at its far end.
   Populations<T> lid;  ///< What the lid adds to a population that bounces off it.
+  /// For each, the direction with the same course along the lid. Where that one bounces, the lid ends, and
+  /// adds nothing. Otherwise a closed box would have a net flow of a sixth of a cell at the lid's speed.
+  Populations<int> beside_lid;
   Fluid<T> fluid;
 
   YOKE_HD Index layer_size() const { return Index{directions} * plane; }
