@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "flow_slice.hpp"
 #include "grid_files.hpp"
@@ -26,6 +27,19 @@ std::array<bool, 3> parse_axes(const std::string& text) {
     throw UsageError(fmt::format("--periodic is '{}'; give axes, as in xz, or none", text));
   const auto has = [&](char axis) { return text.find(axis) != std::string::npos; };
   return {has('x'), has('y'), has('z')};
+}
+
+// With BGK collisions, a thick fluid slips along a wall by 48 (viscosity / width)^2 of a channel's speed.
+void warn_of_slip(const Flow& flow) {
+  constexpr double notable_slip = 0.02, least_viscosity = 0.2;
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    const double slip = 48 * std::pow(flow.viscosity / static_cast<double>(flow.size[axis]), 2);
+    if (flow.periodic[axis] || slip < notable_slip || flow.viscosity < least_viscosity) continue;
+    return say(fmt::format(
+        "yoke: at the viscosity {:.3g}, the fluid slips along the walls by about {:.0f}% of its speed; "
+        "for a low Reynolds number, lower --speed too\n",
+        flow.viscosity, 100 * slip));
+  }
 }
 
 class Lbm final : public Command {
@@ -76,6 +90,7 @@ class Lbm final : public Command {
     slice_.settle(size);
     Flow flow = as_usage([&] { return checked_flow(session, size); });
     flow.obstacles = obstacles_.solid;
+    if (has_results(session)) warn_of_slip(flow);
     precision_ == "f32" ? simulate<float>(session, flow) : simulate<double>(session, flow);
   }
 
@@ -128,6 +143,7 @@ class Lbm final : public Command {
     Flow flow = (is_cavity() ? cavity_flow : channel_flow)(size, reynolds, speed);
     flow.viscosity = viscosity_.value_or(flow.viscosity);
     if (periodic_) flow.periodic = parse_axes(*periodic_);
+    flow.periodic[2] |= size[2] == 1;
     if (!lid_.empty()) flow.lid = {lid_[0], 0, lid_[1]};
     if (!force_.empty()) flow.force = {force_[0], force_[1], force_[2]};
 
@@ -146,6 +162,7 @@ class Lbm final : public Command {
     Matrix<T> density(cells, 1), velocity(cells, 3);
     const io::FlowSnapshot<T> fields{flow.size, density.elements(), velocity.elements(), obstacles_.solid};
     const auto write_snapshot = [&](Index step) {
+      if (!has_results(session)) return;
       for (const std::string& path : files_.paths()) write(snapshot_path(path, step), fields);
     };
     const LbmResult result =

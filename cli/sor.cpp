@@ -200,6 +200,12 @@ class Sor final : public Command {
                                {"omega", result.omega},
                                {"centre", centre_of(grid)}});
     session.show(result.report);
+    if (session.wants_report) {
+      const double cells =
+          static_cast<double>(grid.rows() * grid.columns()) * static_cast<double>(result.sweeps);
+      say(fmt::format("sweeps: {:.3g} s, {:.1f} million cells a second\n", result.sweep_seconds,
+                      cells / result.sweep_seconds / 1e6));
+    }
     gave_up_ = !result.converged;
     if (!gave_up_) return;
     say(fmt::format(

@@ -92,7 +92,8 @@ def sor(
         spacing: From a cell to the next. It scales the source.
         must_converge: Whether it is a ConvergenceError if `max_sweeps` are not enough.
         dtype: float32 or float64. By default that of `out`, or else float64 unless the grid is float32.
-        out: Where to put the answer, instead of a new array. It may be the grid.
+        out: Where to put the answer, instead of a new array. It may be the grid. It is written even if the
+            call raises.
 
     >>> plate = np.zeros((33, 33))
     >>> plate[0] = 100

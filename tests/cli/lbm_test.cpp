@@ -115,6 +115,15 @@ TEST_F(LbmCommand, WritesSnapshotsAsANumberedSeries) {
   EXPECT_FALSE(exists("s-12.vtk"));
 }
 
+TEST_F(LbmCommand, KeepsAFlatBoxPeriodicAlongZ) {
+  EXPECT_NEAR(fields("cavity --size 4x8 --reynolds 4 --periodic x --steps 2000")["max_speed"], 0.1 * 7.5 / 8, 1e-4);
+}
+
+TEST_F(LbmCommand, WarnsOfAFluidSoThickThatItSlips) {
+  EXPECT_THAT(run("lbm channel --size 2x16 --reynolds 1 --steps 1").err, HasSubstr("walls by about 48%"));
+  EXPECT_EQ(run("lbm channel --size 2x16 --reynolds 1 --speed 0.01 --steps 1").err, "");
+}
+
 TEST_F(LbmCommand, StopsWhenTheFlowBlowsUp) {
   expect_refusal("lbm cavity --size 16x16 --reynolds 1e6 --speed 0.4 -o a.vtk", 1, "blew up");
   EXPECT_FALSE(exists("a.vtk"));

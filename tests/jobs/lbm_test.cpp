@@ -283,7 +283,7 @@ TEST(LbmSlabs, RanksGiveTheBitsOfOneProcess) {
         on_ranks({kinds.end() - count, kinds.end()}, [&](const Context& context) {
           LbmResult result;
           const Fluid<float> found = given.run(context, 5, &result);
-          expect_same(found, context.ranks().rank() == 0 ? expected : Fluid<float>(given.flow));
+          expect_same(found, expected);
           EXPECT_EQ(result.max_speed, alone.max_speed);
           EXPECT_EQ(result.report.work_on(DeviceKind::cpu) + result.report.work_on(DeviceKind::test),
                     5 * given.flow.cells());
@@ -293,12 +293,44 @@ TEST(LbmSlabs, RanksGiveTheBitsOfOneProcess) {
   }
 }
 
+TEST(LbmSlabs, EachRankGetsTheFieldsThatItHasRoomForAndWorksAloneInASnapshot) {
+  const Case<float> given({9, 3, 11}, 4);
+  const Fluid<float> expected = given.run(one_core(), 4);
+  on_ranks(3, {.device = Device::cpu, .threads = 1}, [&](const Context& context) {
+    const int rank = context.ranks().rank();
+    Fluid<float> fluid(given.flow);
+    const FlowFields<float> fields{rank > 0 ? View<float>(fluid.density) : View<float>(),
+                                   rank == 1 ? View<float>(fluid.velocity) : View<float>()};
+    const auto look = [&](Index /*step*/) {
+      if (rank == 0) expect_same(given.run(context, 4), expected);
+    };
+    lbm(context, given.flow, {.steps = 4, .snapshot_every = 3, .on_snapshot = look}, fields,
+        given.start.fields());
+    EXPECT_EQ(fluid.density == expected.density, rank > 0);
+    EXPECT_EQ(fluid.velocity == expected.velocity, rank == 1);
+  });
+}
+
+TEST(LbmSlabs, RanksWithDifferentFlowsAreRefused) {
+  on_ranks(2, {.device = Device::cpu, .threads = 1}, [&](const Context& context) {
+    const int rank = context.ranks().rank();
+    const auto refuses = [&](const Flow& flow, const LbmOptions& options) {
+      EXPECT_THAT([&] { lbm(context, flow, options, FlowFields<float>{}); },
+                  ThrowsMessage<Error>(HasSubstr("rank 1 was not given the same flow")));
+    };
+    refuses(cavity_flow({4, 4, 6 + rank}), {});
+    refuses(cavity_flow({4, 4, 6}, 10 + rank), {});
+    refuses(cavity_flow({4, 4, 6}), {.steps = 5 + rank});
+  });
+}
+
 TEST(LbmSlabs, AFailureOfOneRankEndsAll) {
   const Case<float> given({9, 3, 11}, 4);
   on_ranks(3, {.device = Device::cpu, .threads = 1}, [&](const Context& context) {
     Fluid<float> fluid(given.flow);
-    const LbmOptions options{
-        .steps = 9, .snapshot_every = 2, .on_snapshot = [](Index) { throw Error("disk full"); }};
+    const LbmOptions options{.steps = 9, .snapshot_every = 2, .on_snapshot = [&](Index) {
+                               if (context.ranks().rank() == 1) throw Error("disk full");
+                             }};
     EXPECT_THAT([&] { lbm(context, given.flow, options, fluid.fields()); },
                 ThrowsMessage<Error>(HasSubstr("disk full")));
     EXPECT_THAT([&] { lbm(context, cavity_flow({16, 16, 1}, 1e6, 0.4), {}, FlowFields<float>{}); },

@@ -56,9 +56,7 @@ struct Case {
     std::vector<T> grid;
     const SorResult result = run(context, grid);
     const auto [expected, plain_result] = plain();
-    if (context.ranks().rank() == 0) {
-      EXPECT_TRUE(same(grid, expected, shape.columns));
-    }
+    EXPECT_TRUE(same(grid, expected, shape.columns));
     EXPECT_EQ(result.sweeps, plain_result.sweeps);
     EXPECT_EQ(result.change, plain_result.change);
     EXPECT_EQ(result.converged, plain_result.converged);
@@ -208,6 +206,14 @@ TEST(SorArguments, EachThatMakesNoSenseIsNamed) {
   refuses({}, "the source cannot have -1 rows", {-1, 3});
 }
 
+TEST(SorArguments, AnAnswerThatAFloatCannotHoldIsRefused) {
+  std::vector<float> grid(9), source(9, 1e30F);
+  const SorOptions options{.method = SorMethod::lexicographic, .max_sweeps = 1, .spacing = 1e10};
+  EXPECT_THAT([&] { sor(cpu(), as_matrix(grid, {3, 3}), options, as_matrix(source, {3, 3})); },
+              ThrowsMessage<Error>(HasSubstr("too large for f32")));
+  EXPECT_EQ(grid[4], 0);
+}
+
 TEST(SorSlabs, RanksGiveTheBitsOfOneProcess) {
   const std::vector<ContextOptions> kinds{{.device = Device::cpu, .threads = 2},
                                           {.device = Device::hybrid, .threads = 1, .test_devices = {{}}},
@@ -220,6 +226,22 @@ TEST(SorSlabs, RanksGiveTheBitsOfOneProcess) {
       }
     });
   }
+}
+
+TEST(SorSlabs, RanksWithDifferentGridsAreRefusedUnlessTheyWorkApart) {
+  on_ranks(2, {.device = Device::cpu, .threads = 1}, [&](const Context& context) {
+    const Index rank = context.ranks().rank();
+    const auto refuses = [&](const Case<double>& given) {
+      EXPECT_THAT([&] { given.check(context); },
+                  ThrowsMessage<Error>(HasSubstr("rank 1 was not given the same grid")));
+    };
+    refuses({{2 + 9 * rank, 5}, SorMethod::red_black, false, 3});
+    refuses({{9, 5 + rank}, SorMethod::red_black, false, 3});
+    refuses({{9, 5}, SorMethod::red_black, rank == 0, 3});
+    refuses({{9, 5}, SorMethod::red_black, false, 3 + rank});
+    context.parallel().for_each(
+        1, [&](Index /*item*/) { Case<double>({9 + rank, 5}, SorMethod::jacobi, false, 3).check(context); });
+  });
 }
 
 TEST(SorSlabs, TheCpuTakesRowsFromASlowDevice) {

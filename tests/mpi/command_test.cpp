@@ -146,6 +146,10 @@ TEST_F(MpiProgram, EndsIfOneRankLacksAFileOrHasAnother) {
   write("other/series.csv", "1,2,3\n4,5,6\n");
   expect_one_message(run_on(2, line), 1, "rank 2 was not given the same pairs");
   EXPECT_FALSE(exists("all.npy"));
+  write("other/series.csv", "1,2,3\n4,5,6\n7,8,9\n");
+  expect_one_message(
+      run_on(2, fmt::format("sor series.csv : -n 1 -wdir other {} sor series.csv", yoke_mpi())), 1,
+      "rank 2 was not given the same grid");
 }
 
 TEST_F(MpiProgram, EndsIfARankIsKilled) {

@@ -7,8 +7,8 @@
 #include "jobs/lbm/cells.hpp"
 #include "jobs/lbm/flow.hpp"
 #include "jobs/slabs/model.hpp"
+#include "jobs/slabs/one_grid.hpp"
 #include "jobs/slabs/slabs.hpp"
-#include "runtime/ranks/collectives.hpp"
 
 namespace yoke {
 namespace detail::lbm {
@@ -121,8 +121,10 @@ class Run {
       gauge_ = slabs_.advance(count, 1);
       step_ += count;
       if (max_speed() < sound_speed) continue;
-      throw Error(fmt::format(
-          "lbm: the flow blew up by step {}; try more cells, more viscosity or less speed", step_));
+      const bool is_thick = lattice_.fluid.omega < 1;
+      throw Error(
+          fmt::format("lbm: the flow blew up by step {}; try {}", step_,
+                      is_thick ? "less speed, or less force" : "more cells, more viscosity or less speed"));
     }
   }
 
@@ -191,7 +193,8 @@ LbmResult run_on_rank(const Context& context, const Flow& flow, const LbmOptions
           run.advance_to(shown + options.snapshot_every);
           run.observe(fields);
           shown += options.snapshot_every;
-          if (options.on_snapshot && context.ranks().rank() == 0) options.on_snapshot(shown);
+          const Apart apart(context);
+          if (options.on_snapshot) options.on_snapshot(shown);
         }
         run.advance_to(options.steps);
         run.observe(fields);
@@ -204,10 +207,29 @@ LbmResult run_on_rank(const Context& context, const Flow& flow, const LbmOptions
 template <class T>
 LbmResult run(const Context& context, const Flow& flow, const LbmOptions& options, FlowFields<T> fields,
               FlowFields<const T> start) {
-  if (context.ranks().rank() != 0) fields = {};
+  using slabs::bits_of;
+  const auto& [size, viscosity, periodic, lid, force, obstacles] = flow;
+  const std::initializer_list<Index> numbers{size[0],
+                                             size[1],
+                                             size[2],
+                                             bits_of(viscosity),
+                                             periodic[0],
+                                             periodic[1],
+                                             periodic[2],
+                                             bits_of(lid[0]),
+                                             bits_of(lid[2]),
+                                             bits_of(force[0]),
+                                             bits_of(force[1]),
+                                             bits_of(force[2]),
+                                             obstacles.size,
+                                             options.steps,
+                                             options.snapshot_every,
+                                             start.density.size,
+                                             start.velocity.size,
+                                             sizeof(T)};
   LbmResult result;
-  result.report = on_all_ranks(context, [&] {
-    result = run_on_rank<T>(context, flow, options, {raw_input(fields.density), raw_input(fields.velocity)},
+  result.report = slabs::on_one_grid(context, "flow and options", numbers, [&](const Context& own) {
+    result = run_on_rank<T>(own, flow, options, {raw_input(fields.density), raw_input(fields.velocity)},
                             {raw_input(start.density), raw_input(start.velocity)});
     return result.report;
   });

@@ -79,33 +79,47 @@ Gauge Slabs::load(Index scratch_bytes, const std::function<void(const Parcel&)>&
 
 void Slabs::collect(const Layered& array, const std::function<void(const Parcel&)>& pack) {
   const Ranks& ranks = steps_.context().ranks();
-  if (all_gather<char>(ranks, monitor(), array.data != nullptr ? 1 : 0).front() == 0) return;
-  each_parcel(array.layer_bytes(), [&](const Parcel& parcel) {
+  const std::vector<char> wants = all_gather<char>(ranks, monitor(), array.data != nullptr ? 1 : 0);
+  if (std::ranges::count(wants, 1) == 0) return;
+  std::vector<int> others;
+  for (int rank = 0; rank < ranks.count(); ++rank) {
+    if (rank != ranks.rank() && wants[static_cast<std::size_t>(rank)] != 0) others.push_back(rank);
+  }
+  const auto hand_out = [&](const Parcel& parcel) {
     pack(parcel);
-    const Location location = parcel.side.location();
-    if (ranks.rank() == 0)
-      return copy(array.unpacking(parcel.layers, parcel.scratch), array.location, location);
-    const Index bytes = parcel.layers.size() * array.layer_bytes();
-    char* here = scratch(Location::host(), bytes);
-    if (!location.is_host()) copy({here, parcel.scratch, bytes}, Location::host(), location);
-    wait_for(*ranks.network().send(0, Tag::gathered, &parcel.layers, sizeof(Interval)), monitor());
-    wait_for(*ranks.network().send(0, Tag::gathered, here, bytes), monitor());
-  });
-  if (ranks.rank() == 0) receive_parcels(array);
+    if (array.data != nullptr)
+      copy(array.unpacking(parcel.layers, parcel.scratch), array.location, parcel.side.location());
+    if (!others.empty()) send_parcel(parcel, parcel.layers.size() * array.layer_bytes(), others);
+  };
+  for (int owner = 0; owner < ranks.count(); ++owner) {
+    if (owner == ranks.rank()) each_parcel(array.layer_bytes(), hand_out);
+    if (owner != ranks.rank() && array.data != nullptr) receive_parcels(array, owner);
+  }
 }
 
-void Slabs::receive_parcels(const Layered& array) {
+void Slabs::send_parcel(const Parcel& parcel, Index bytes, const std::vector<int>& others) {
+  char* here = scratch(Location::host(), bytes);
+  const Location location = parcel.side.location();
+  if (!location.is_host()) copy({here, parcel.scratch, bytes}, Location::host(), location);
+  Network& network = steps_.context().ranks().network();
+  std::vector<std::unique_ptr<Transfer>> transfers;
+  for (const int other : others) {
+    transfers.push_back(network.send(other, Tag::gathered, &parcel.layers, sizeof(Interval)));
+    transfers.push_back(network.send(other, Tag::gathered, here, bytes));
+  }
+  for (const auto& transfer : transfers) wait_for(*transfer, monitor());
+}
+
+void Slabs::receive_parcels(const Layered& array, int owner) {
   const Ranks& ranks = steps_.context().ranks();
-  for (int other = 1; other < ranks.count(); ++other) {
-    for (Index left = slab_of(stencil_, other, ranks.count()).size(); left > 0;) {
-      Interval layers;
-      wait_for(*ranks.network().receive(other, Tag::gathered, &layers, sizeof layers), monitor());
-      const Index bytes = layers.size() * array.layer_bytes();
-      char* here = scratch(Location::host(), bytes);
-      wait_for(*ranks.network().receive(other, Tag::gathered, here, bytes), monitor());
-      copy(array.unpacking(layers, here), array.location, Location::host());
-      left -= layers.size();
-    }
+  for (Index left = slab_of(stencil_, owner, ranks.count()).size(); left > 0;) {
+    Interval layers;
+    wait_for(*ranks.network().receive(owner, Tag::gathered, &layers, sizeof layers), monitor());
+    const Index bytes = layers.size() * array.layer_bytes();
+    char* here = scratch(Location::host(), bytes);
+    wait_for(*ranks.network().receive(owner, Tag::gathered, here, bytes), monitor());
+    copy(array.unpacking(layers, here), array.location, Location::host());
+    left -= layers.size();
   }
 }
 

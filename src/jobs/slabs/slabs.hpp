@@ -37,7 +37,7 @@ class Slabs {
 
   /// Has `write` fill in the state, with so much scratch for each layer. Returns the gauge of its kernels.
   Gauge load(Index scratch_bytes, const std::function<void(const Parcel&)>& write);
-  /// Has `pack` fill the scratch, and puts that into rank 0's array, unless that has no data.
+  /// Has `pack` fill the scratch, and puts that into the array of each rank whose array has data.
   void collect(const Layered& array, const std::function<void(const Parcel&)>& pack);
 
   /// For those two. A kernel finds the state both as `from` and as `to`.
@@ -59,7 +59,8 @@ class Slabs {
 
   void each_parcel(Index scratch_bytes, const std::function<void(const Parcel&)>& visit);
   char* scratch(Location location, Index bytes);
-  void receive_parcels(const Layered& array);
+  void send_parcel(const Parcel& parcel, Index bytes, const std::vector<int>& others);
+  void receive_parcels(const Layered& array, int owner);
   Gauge gauge_of_all();
   void rebalance();
 

@@ -1,6 +1,9 @@
 // Lexicographic SOR: a table for each sweep, between two arrays of sites that stay where the sweeps run.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/free_memory.hpp"
 #include "jobs/arrays/choice.hpp"
 #include "jobs/sor/convergence.hpp"
@@ -93,6 +96,9 @@ SorResult relax(const Context& context, const Problem& problem, Location home) {
   });
 
   copy_array(quiet, raw(0), here, report);
+  const auto overflows = [](const Site& site) { return std::isinf(static_cast<float>(site.value)); };
+  if (grid.array.element_bytes == 4 && std::any_of(sites.data, sites.data + count, overflows))
+    throw Error("sor: the answer has a value that is too large for f32");
   context.runtime().cpu().for_each(rows, [&](Index i) {
     for (Index j = 0; j < columns; ++j) grid.set(i, j, sites(i, j).value);
   });

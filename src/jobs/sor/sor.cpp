@@ -3,9 +3,9 @@
 
 #include <cmath>
 
+#include "jobs/slabs/one_grid.hpp"
 #include "jobs/sor/convergence.hpp"
 #include "jobs/sor/problem.hpp"
-#include "runtime/ranks/collectives.hpp"
 #include "runtime/runtime.hpp"
 
 namespace yoke {
@@ -67,10 +67,21 @@ SorResult run_on_rank(const Context& context, MatrixView<T> grid, const SorOptio
 template <class T>
 SorResult run(const Context& context, MatrixView<T> grid, const SorOptions& options,
               MatrixView<const T> source) {
+  using slabs::bits_of;
+  const std::initializer_list<Index> numbers{grid.rows,
+                                             grid.columns,
+                                             source.rows,
+                                             static_cast<Index>(options.method),
+                                             bits_of(options.omega.value_or(0)),
+                                             bits_of(options.threshold),
+                                             options.max_sweeps,
+                                             options.check_every,
+                                             bits_of(options.spacing),
+                                             sizeof(T)};
   SorResult result;
-  result.report = on_all_ranks(context, [&] {
-    result = run_on_rank(context, grid, options, source);
-    if (options.method == SorMethod::lexicographic && context.ranks().count() > 1)
+  result.report = slabs::on_one_grid(context, "grid and options", numbers, [&](const Context& own) {
+    result = run_on_rank(own, grid, options, source);
+    if (options.method == SorMethod::lexicographic && own.ranks().count() > 1)
       result.report.notes.emplace_back("lexicographic sweeps are not shared: each rank did them all");
     return result.report;
   });
