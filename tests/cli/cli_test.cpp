@@ -117,7 +117,7 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
   // A table has a plain line, and those of fronts and of strips. The other jobs have no fronts, and
   // the two baselines have no hybrid and no auto.
   // The filters and `bundle` have no plain line.
-  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 6U * 3 + 56 * 2 + 6 : 6U * 8 + 54 * 5 + 2 * 3 + 6 * 4);
+  EXPECT_EQ(rows.size(), Context().gpu_problem() ? 6U * 3 + 54 * 2 + 8 : 6U * 8 + 52 * 5 + 2 * 3 + 8 * 4);
 }
 
 TEST_F(Program, BenchTakesSeveralSizesAndOneSchedule) {

@@ -347,13 +347,13 @@ TEST(LbmSlabs, EachFaultOfADeviceIsAnError) {
 }
 
 TEST(LbmSlabs, AutomaticFinishesOnTheCpuThoughASnapshotHasReplacedTheStart) {
-  const Case<float> given({32, 20, 20}, 0);
-  const Fluid<float> expected = given.run(one_core(), 8);
+  const Case<float> given({32, 32, 40}, 0);
+  const Fluid<float> expected = given.run(one_core(), 3);
   expect_recovery_from_each_fault({.threads = 1}, [&](const Context& context) {
     Fluid<float> fluid = given.start;
     int shown = 0;
     const LbmOptions options{
-        .steps = 8, .snapshot_every = 5, .on_snapshot = [&](Index /*step*/) { ++shown; }};
+        .steps = 3, .snapshot_every = 2, .on_snapshot = [&](Index /*step*/) { ++shown; }};
     const LbmResult result = lbm(context, given.flow, options, fluid.fields(), std::as_const(fluid).fields());
     expect_same(fluid, expected);
     EXPECT_EQ(shown, 1);
