@@ -36,7 +36,8 @@ SorResult plain_sor(std::vector<T>& grid, Index columns, const SorOptions& optio
       }
     }
     result.change = change;
-    const bool checks = ++result.sweeps % options.check_every == 0 || result.sweeps == options.max_sweeps;
+    ++result.sweeps;
+    const bool checks = result.sweeps % options.check_every == 0 || result.sweeps == options.max_sweeps;
     result.converged = checks && change <= options.threshold;
   }
   return result;

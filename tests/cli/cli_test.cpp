@@ -105,6 +105,12 @@ TEST_F(Program, BenchRunsEveryJobOnEveryDevice) {
     } else if (job.starts_with("sp") || job.starts_with("components")) {
       // Entries, which fill no matrix, or the terms of its square, which are more than would.
       EXPECT_EQ(row["cells"] > 300 * 300, job.starts_with("spgemm")) << row;
+    } else if (job.starts_with("lbm")) {
+      EXPECT_EQ(row["cells"], 59 * 59 * 59 * 50);
+    } else if (job == "sor" || job.starts_with("sor-")) {
+      EXPECT_EQ(row["cells"], 300 * 700 * (job == "sor-lexicographic" ? 10 : 50));
+    } else if (job.starts_with("nbody")) {
+      EXPECT_EQ(row["cells"], 300 * 299);
     } else if (job != "dtw-spread") {
       EXPECT_EQ(row["cells"], 300 * 700 * (job.find("batch") == std::string::npos ? 1 : 5));
     }

@@ -58,7 +58,8 @@ struct LbmResult {
 /// Runs the flow, and fills `fields`, with the same bits on every device. It starts in equilibrium with
 /// `start`, which may be the same arrays as `fields`; what that leaves out is at rest, with density 1.
 ///
-/// Among ranks, each gives the whole of `start` and the obstacles. Only rank 0 gets fields and snapshots.
+/// Among ranks, each gives the whole of `start` and the obstacles. Each gets the fields that it has arrays
+/// for.
 ///
 /// Throws Error for a flow that makes no sense, and within 100 steps if the flow blows up: that is, if a
 /// speed passes that of sound, or a density is no longer positive.

@@ -39,7 +39,7 @@ struct SorResult {
 ///
 /// The grid's outermost rows and columns are the boundary values, and the rest is the first guess. `source`
 /// has the grid's shape, or is left out for Laplace's equation. Both may be in host or GPU memory.
-/// Among ranks, each gives the whole grid, and rank 0's gets the answer.
+/// Among ranks, each gives the whole grid, and gets the whole answer.
 ///
 /// Throws Error for options that make no sense and for values that are not finite, and leaves the grid as it
 /// was. If it does not converge, the grid holds the last sweep.

@@ -99,7 +99,7 @@ class Context {
   /// The same, with calls that add what each device does to `trace`.
   Context with_trace(Trace trace) const;
 
-  /// The same, with no progress and no trace: for many small calls inside a body.
+  /// The same, with no progress, no trace and no other ranks: for many small calls inside a body.
   Context unobserved() const;
 
   /// The same, with calls that are shared among these ranks where the job can be. Every rank then makes the

@@ -1,6 +1,8 @@
 // From a caller's flow to a lattice.
 #pragma once
 
+#include <numbers>
+
 #include "jobs/lbm/lattice.hpp"
 #include "yoke/jobs/lbm.hpp"
 
@@ -16,6 +18,6 @@ template <class T>
 void find_obstacles(const Parallel& threads, const Lattice<T>& lattice, const std::uint8_t* mask,
                     Interval layers, Links* links);
 
-inline constexpr double sound_speed = 0.5773502691896258;
+inline constexpr double sound_speed = std::numbers::inv_sqrt3;
 
 }  // namespace yoke::detail::lbm

@@ -14,6 +14,7 @@ using slabs::Parcel;
 using slabs::Pass;
 
 constexpr Index aligned_bytes = 128, page_bytes = 4096;
+constexpr Index most_page_locked_bytes = Index{128} << 20;  // which the pool keeps for the next call
 
 slabs::Layered rows_of(const RawImage& image) {
   const RawArray& samples = image.samples;
@@ -106,10 +107,13 @@ SorResult relax_on_slabs(const Context& context, const Problem& problem) {
                                  home_of(arrays).is_host() && context.ranks().count() == 1;
     if (!may_start_again) return (result = relax<T>(chosen, problem, stencil, home_of(arrays), grid)).report;
     // If the GPU fails while it hands the answer back, the CPU needs the grid as it was.
-    const HostArray apart(grid.pixels(), sizeof(T));
-    result =
-        relax<T>(chosen, problem, stencil, Location::host(), {apart, grid.height, grid.width, 1, grid.width});
-    context.runtime().cpu().copy(rows_of(grid).unpacking({0, grid.height}, apart.data));
+    const Index bytes = grid.pixels() * Index{sizeof(T)};
+    const std::shared_ptr<void> apart =
+        bytes <= most_page_locked_bytes ? context.runtime().owner(Location::gpu()).allocate_page_locked(bytes)
+                                        : allocate_host(bytes);
+    const RawImage answer{{apart.get(), grid.pixels(), sizeof(T)}, grid.height, grid.width, 1, grid.width};
+    result = relax<T>(chosen, problem, stencil, Location::host(), answer);
+    context.runtime().cpu().copy(rows_of(grid).unpacking({0, grid.height}, apart.get()));
     return result.report;
   });
   return result;

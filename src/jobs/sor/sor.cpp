@@ -15,7 +15,7 @@ namespace {
 template <class T>
 void check(const SorOptions& options) {
   const double omega = options.omega.value_or(1);
-  if (options.method == SorMethod::jacobi && !(omega > 0 && omega <= 1))
+  if (options.method == SorMethod::jacobi && (omega <= 0 || omega > 1))
     throw Error(fmt::format("sor: omega is {}, and Jacobi's method needs it above 0 and at most 1", omega));
   if (!(T(omega) > 0 && T(omega) < 2))
     throw Error(fmt::format("sor: omega is {}, and must be above 0 and below 2", omega));
