@@ -116,7 +116,8 @@ TEST_F(LbmCommand, WritesSnapshotsAsANumberedSeries) {
 }
 
 TEST_F(LbmCommand, KeepsAFlatBoxPeriodicAlongZ) {
-  EXPECT_NEAR(fields("cavity --size 4x8 --reynolds 4 --periodic x --steps 2000")["max_speed"], 0.1 * 7.5 / 8, 1e-4);
+  EXPECT_NEAR(fields("cavity --size 4x8 --reynolds 4 --periodic x --steps 2000")["max_speed"], 0.1 * 7.5 / 8,
+              1e-4);
 }
 
 TEST_F(LbmCommand, WarnsOfAFluidSoThickThatItSlips) {
