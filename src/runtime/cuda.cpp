@@ -85,11 +85,10 @@ class CudaSeries final : public Series {
 
 class CudaQueue final : public Queue {
  public:
-  CudaQueue(int ordinal, std::shared_ptr<Partition> partition)
-      : ordinal_(ordinal), partition_(std::move(partition)) {
+  CudaQueue(int ordinal, const Partition* partition) : ordinal_(ordinal) {
     const CurrentGpu current(ordinal_);
-    if (partition_) {
-      stream_ = partition_->make_stream();
+    if (partition != nullptr) {
+      stream_ = partition->make_stream();
     } else {
       check(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking), "start");
     }
@@ -153,7 +152,6 @@ class CudaQueue final : public Queue {
 
  private:
   int ordinal_;
-  std::shared_ptr<Partition> partition_;
   cudaStream_t stream_{};
 };
 
@@ -183,11 +181,11 @@ cudaError_t lock_pages(void** block, std::size_t bytes) {
 
 class Gpu final : public Accelerator {
  public:
-  Gpu(int ordinal, DeviceInfo info, Index memory_limit, std::shared_ptr<Partition> partition)
+  Gpu(int ordinal, DeviceInfo info, Index memory_limit, const Partition* partition)
       : Accelerator(std::move(info), memory_limit, source(ordinal, cudaMalloc, cudaFree),
                     source(ordinal, lock_pages, cudaFreeHost)),
         ordinal_(ordinal),
-        partition_(std::move(partition)) {}
+        partition_(partition) {}
 
   bool is_page_locked(const void* host_memory) override {
     const CurrentGpu current(ordinal_);
@@ -221,7 +219,7 @@ class Gpu final : public Accelerator {
   std::unique_ptr<Queue> make_queue() override { return std::make_unique<CudaQueue>(ordinal_, partition_); }
 
   int ordinal_;
-  std::shared_ptr<Partition> partition_;
+  const Partition* partition_;
   std::mutex mutex_;
   std::map<const void*, int> blocks_each_;  // by kernel; the planner asks thousands of times
 };
@@ -231,12 +229,12 @@ std::unique_ptr<Accelerator> open_gpu(int ordinal, const ContextOptions& options
   check(cudaGetDeviceProperties(&card, ordinal), "describe itself");
   DeviceInfo info{DeviceKind::gpu, card.name, card.multiProcessorCount,
                   static_cast<Index>(card.totalGlobalMem), fmt::format("sm_{}{}", card.major, card.minor)};
-  std::shared_ptr<Partition> partition;
+  const Partition* partition = nullptr;
   if (options.gpu_sms > 0 && options.gpu_sms < info.processors) {
-    partition = std::make_shared<Partition>(ordinal, options.gpu_sms);
+    partition = &Partition::of(ordinal, options.gpu_sms);
     info.processors = partition->multiprocessors();
   }
-  return std::make_unique<Gpu>(ordinal, std::move(info), options.gpu_memory, std::move(partition));
+  return std::make_unique<Gpu>(ordinal, std::move(info), options.gpu_memory, partition);
 }
 
 std::string explain(cudaError_t status) {

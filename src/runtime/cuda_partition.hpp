@@ -1,12 +1,24 @@
 // Holds every kernel in its streams to some of a GPU's multiprocessors: a green context.
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "runtime/cuda_support.hpp"
 
 namespace yoke::detail {
 
 class Partition {
  public:
+  /// One of each size lasts as long as the process. The driver does not give back all of a green context that
+  /// is destroyed: version 580 keeps 4 MiB of the GPU's memory, and 1.7 of the host's.
+  static const Partition& of(int ordinal, int multiprocessors) {
+    static std::mutex mutex;
+    static auto& made = *new std::map<std::pair<int, int>, Partition>;  // a static Context may outlive it
+    const std::scoped_lock lock(mutex);
+    return made.try_emplace({ordinal, multiprocessors}, ordinal, multiprocessors).first->second;
+  }
+
   Partition(int ordinal, int multiprocessors) {
     const CurrentGpu current(ordinal);
     check(cudaFree(nullptr), "start");
@@ -27,7 +39,7 @@ class Partition {
   }
   Partition(const Partition&) = delete;
   Partition& operator=(const Partition&) = delete;
-  ~Partition() { call_driver<decltype(cuGreenCtxDestroy)>("cuGreenCtxDestroy", context_); }
+  ~Partition() = default;
 
   /// What was asked for, rounded up to a number that the GPU allows.
   int multiprocessors() const { return multiprocessors_; }

@@ -2,6 +2,7 @@
 
 #include <cstdlib>
 
+#include "core/free_memory.hpp"
 #include "runtime/runtime.hpp"
 #include "support/back_ends.hpp"
 #include "support/inputs.hpp"
@@ -99,6 +100,16 @@ TEST_P(Transfers, MoreThanTheStagingAreaGoesThereAndBack) {
 TEST_P(Transfers, TheGpuIsHeldToTheMultiprocessorsAskedFor) {
   if (GetParam().options.gpu_sms == 0) GTEST_SKIP() << "no limit is set";
   EXPECT_EQ(context().devices().at(1).processors, GetParam().options.gpu_sms);
+}
+
+TEST_P(Transfers, ContextsOnAPartOfTheGpuLeaveNoMemoryBehind) {
+  if (GetParam().options.gpu_sms == 0) GTEST_SKIP() << "no limit is set";
+  const auto resident_after = [&](int contexts) {
+    for (int k = 0; k < contexts; ++k) EXPECT_FALSE(Context(GetParam().options).gpu_problem());
+    return 1024 * detail::number_in("/proc/self/status", "VmRSS:").value();
+  };
+  const Index before = resident_after(1);
+  EXPECT_LT(resident_after(50) - before, 20 << 20);
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ std::vector<Rig> rigs(bool gpu) {
 // Statics are made on first use, oneTBB starts its workers when it likes, and a driver keeps what it loads.
 Census allowance(bool gpu) {
   return {.heap_bytes = 16 << 10,
-          .resident_bytes = Index{gpu ? 512 : 64} << 20,
+          .resident_bytes = Index{64} << 20,
           .threads = Context({.profile = ""}).threads() - 1 + (gpu ? 4 : 0),
           .descriptors = gpu ? 8 : 0};
 }
