@@ -11,6 +11,22 @@ namespace {
 constexpr int most_in_flight = 3;  // one arriving, one running, one leaving
 constexpr Index panel_unit = 64;
 constexpr Index most_panel_steps = Index{1} << 22;
+constexpr Index most_mark_panels = 5, mark_groups = 8;
+
+// A path's checkpoints leave behind each panel, so only those of the last hold up the walk.
+Index panels_for_marks(const Problem& problem, Rectangle cells) {
+  const Marks marks{problem.mark_shift, {}, {}};
+  const Index bytes = marks.count(cells.rows.size()) * problem.columns * problem.mark_rows.element_bytes +
+                      marks.count(problem.columns) * cells.rows.size() * problem.mark_columns.element_bytes;
+  return std::clamp<Index>(bytes / streamed_bytes, 1, most_mark_panels);
+}
+
+// A strip that saves a column of checkpoints holds up those below, so each needs more slack. Without it, five
+// panels take a third longer than one.
+Index stagger_for(const Run& run, const Kernel& kernel) {
+  const Index stagger = stagger_of(run.kernels, kernel);
+  return stagger > 0 && run.problem.mark_shift != 0 ? stagger + Index{3} * gpu_warp : stagger;
+}
 
 }  // namespace
 
@@ -68,13 +84,15 @@ void DeviceBands::open(std::size_t index) {
   const Index columns = run_.problem.columns;
   const Kernel& kernel = model_.kernel(worker_, cells.rows.size());
   const Index strips = divide_up(cells.rows.size(), kernel.height);
-  const Index stagger = stagger_of(run_.kernels, kernel);
+  const Index stagger = stagger_for(run_, kernel);
   const Span steps{steps_of(cells.rows, kernel, 0).first, steps_of(cells.rows, kernel, strips - 1).end};
 
   // A panel is a part of the band's steps as its cells are a part of the band's cells. It is narrower where
   // another device waits for it, and wide enough to be worth its launch and its copies.
-  const double part = static_cast<double>(most_cells_in_launch(model_, worker_, cells, most_in_flight)) /
-                      static_cast<double>(cells.cells());
+  const double part =
+      std::min(static_cast<double>(most_cells_in_launch(model_, worker_, cells, most_in_flight)) /
+                   static_cast<double>(cells.cells()),
+               1 / static_cast<double>(panels_for_marks(run_.problem, cells)));
   auto most = static_cast<Index>(part * static_cast<double>(steps.size()));
   if (index + 1 < run_.shares.size() && run_.shares[index + 1].worker != &worker_)
     most = std::min(most, columns / 32);
@@ -109,11 +127,6 @@ void DeviceBands::open(std::size_t index) {
 }
 
 void DeviceBands::close() {
-  if (run_.problem.mark_shift != 0) {
-    band_->mark_rows.download(run_.shares[band_->index].cells);
-    band_->mark_columns.download(run_.shares[band_->index].cells);
-    channel_.finish();
-  }
   collect_best(channel_, run_.kernels, band_->tile.best, band_->strips, best_);
   band_.reset();
   channel_.release(common_allocations_);
@@ -146,10 +159,14 @@ void DeviceBands::launch(Span panel) {
     const Span top = panel.within(columns_of(tile.rows, band.kernel, 0));
     channel_.upload(copy_between(device_edge, host_edge, {{0, 1}, top}, run_.kernels.edge_bytes));
   }
-  each_group([&](Span rows, Span strips) {
-    band.cell_input.upload(
-        {rows, panel.shifted(-strips.first * tile.stagger).within(tile.table.columns_of(rows))});
-  });
+  // A group of per-cell data leans about as far as a panel is wide.
+  const Index group = tile.stagger > 0 ? divide_up(band.most_panel, tile.stagger) : band.strips;
+  if (worker_.traffic > 0) {
+    each_group(group, [&](Span rows, Span strips) {
+      band.cell_input.upload(
+          {rows, panel.shifted(-strips.first * tile.stagger).within(tile.table.columns_of(rows))});
+    });
+  }
 
   channel_.zero(tile.ticket, sizeof(unsigned));
   const Waves waves = waves_of(worker_, band.kernel, tile.strips.size(), panel.size());
@@ -165,7 +182,17 @@ void DeviceBands::launch(Span panel) {
   if (run_.kernels.reads_above || tile.rows.end == run_.problem.rows) {
     channel_.download(copy_between(host_edge, device_edge, {{0, 1}, bottom}, run_.kernels.edge_bytes));
   }
-  each_group([&](Span rows, Span strips) { band.cell_output.download({rows, completed(strips.end - 1)}); });
+  const auto download = [&](const DeviceOperand& operand, Index group_strips) {
+    each_group(group_strips,
+               [&](Span rows, Span strips) { operand.download({rows, completed(strips.end - 1)}); });
+  };
+  if (worker_.traffic > 0) download(band.cell_output, group);
+  if (run_.problem.mark_shift != 0) {
+    const Index size =
+        band.most_panel < band.steps.size() ? divide_up(band.strips, mark_groups) : band.strips;
+    download(band.mark_rows, size);
+    download(band.mark_columns, size);
+  }
   channel_.submit();
   const double part = static_cast<double>(panel.size()) / static_cast<double>(band.steps.size());
   in_flight_.push_back(
@@ -175,13 +202,10 @@ void DeviceBands::launch(Span panel) {
                           static_cast<double>(cells_in(run_.problem, run_.shares[band.index].cells)))});
 }
 
-// A panel leans, and a copy is a rectangle. So per-cell data moves in groups of strips, each leaning about as
-// far as a panel is wide.
+// A panel leans, and a copy is a rectangle. So data moves in groups of strips.
 template <class Visit>
-void DeviceBands::each_group(Visit visit) const {
-  if (worker_.traffic == 0) return;
+void DeviceBands::each_group(Index size, Visit visit) const {
   const StripTile& tile = band_->tile;
-  const Index size = tile.stagger > 0 ? divide_up(band_->most_panel, tile.stagger) : band_->strips;
   for (Index first = tile.strips.first / size * size; first < tile.strips.end; first += size) {
     const Span strips{first, std::min(first + size, band_->strips)};
     const Index height = band_->kernel.height;
@@ -200,7 +224,7 @@ Span DeviceBands::steps_of(Span band_rows, const Kernel& kernel, Index strip) co
   const Span columns = columns_of(band_rows, kernel, strip);
   const Index lag = strip_lag(kernel.lanes, run_.kernels.lean(), kernel.height);
   return Span{columns.first, round_up(columns.end + lag, gpu_warp)}.shifted(strip *
-                                                                            stagger_of(run_.kernels, kernel));
+                                                                            stagger_for(run_, kernel));
 }
 
 // The columns that all rows of a strip have finished before one of the band's steps.

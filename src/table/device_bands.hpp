@@ -49,9 +49,9 @@ class DeviceBands {
   void close();
   Span next_panel() const;
   void launch(Span panel);
-  /// Calls visit(rows, strips) for groups of the strips in the latest panel.
+  /// Calls visit(rows, strips) for groups of `size` of the strips in the latest panel.
   template <class Visit>
-  void each_group(Visit visit) const;
+  void each_group(Index size, Visit visit) const;
   Span columns_of(Span band_rows, const Kernel& kernel, Index strip) const;
   Span steps_of(Span band_rows, const Kernel& kernel, Index strip) const;
   Index columns_done(Index step, Index strip) const;

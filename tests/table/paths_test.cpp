@@ -109,6 +109,22 @@ TEST_P(Paths, ByColumnsWithCells) {
 }
 TEST_P(Paths, UpwardInRangesWithCells) { check_with_cells<Mixer<south, south_east>>(path_shapes); }
 
+TEST_P(Paths, CheckpointsComeFromAGpuWhileItRuns) {
+  if (!is_real_gpu() || has_little_memory() || GetParam().fronts)
+    GTEST_SKIP() << "it is for a real GPU, which needs so large a table to run it in panels";
+  const auto x = random_values<std::uint8_t>(131'000, 1, 0, 255);
+  const auto y = random_values<std::uint16_t>(120'001, 2, 0, 65535);
+  const auto expect_as_on_cpu = [&](auto rule, auto... radius) {
+    const auto path = [&](Device device) {
+      return solve(context().on(device), rule, rows(x), columns(y), keep_path(), band(radius)...)
+          .path.value();
+    };
+    EXPECT_TRUE(path(context().device()) == path(Device::cpu));
+  };
+  expect_as_on_cpu(Mixer<west, north_west, north>{});
+  expect_as_on_cpu(Widest{}, Index{3000});
+}
+
 TEST_P(Paths, EveryNeighbourInABand) {
   if (GetParam().fronts) GTEST_SKIP() << "fronts have no bands";
   for (const Index radius : {0, 5, 300, 10'000}) {
