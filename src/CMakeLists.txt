@@ -66,6 +66,7 @@ set(engine_sources
   table/operands.cpp
   table/path/corridor.cpp
   table/path/grid.cpp
+  table/path/guesses.cpp
   table/path/mark_memory.cpp
   table/path/region.cpp
   table/path/tracer.cpp

@@ -114,6 +114,7 @@ set(others
   table/exponential_test.cpp
   table/faults_test.cpp
   table/fronts_test.cpp
+  table/guesses_test.cpp
   table/plan_test.cpp
   table/scheduling_test.cpp)
 add_executable(yoke_tests ${recurrences} ${others})

@@ -9,7 +9,8 @@ add_executable(yoke_races ${yoke_engine_sources} ${src}/runtime/no_cuda.cpp
   ../runtime/share_faults_test.cpp
   ../runtime/share_test.cpp
   ../search/search_faults_test.cpp
-  ../support/back_ends.cpp)
+  ../support/back_ends.cpp
+  ../table/guesses_test.cpp)
 target_compile_options(yoke_races PRIVATE -g1 -fsanitize=thread)
 target_link_options(yoke_races PRIVATE -fsanitize=thread)
 target_link_libraries(yoke_races PRIVATE yoke_core yoke_test_basics)

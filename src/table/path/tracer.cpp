@@ -4,44 +4,20 @@
 
 #include <algorithm>
 #include <cstring>
-#include <list>
 
 #include "table/execute.hpp"
 #include "table/model.hpp"
+#include "table/path/guesses.hpp"
 
 namespace yoke::detail {
 namespace {
 
 constexpr Index fewest_helped_cells = Index{1} << 25;  // fewer take a GPU longer than the CPU's threads
 constexpr Index most_guessed_side = 8192;              // larger squares keep all threads busy one at a time
-constexpr Index held_guesses = 3;  // for each thread: under way, being walked, and left from a wrong guess
+// Growing by doubling touches twice the pages. But a path that starts inside a vast table may be short.
+constexpr Index most_reserved_steps = Index{1} << 21;
 
 Size size_of(const Rectangle& cells) { return {cells.rows.size(), cells.columns.size()}; }
-
-// Up to so many of the next squares on the straight line to the table's first corner that are not yet ready.
-std::list<Region> guess_squares(const Region& region, const Walk& walk, Index count,
-                                const std::list<Region>& ready) {
-  const double slope = static_cast<double>(walk.column + 1) / static_cast<double>(walk.row + 1);
-  const auto scaled = [](Index line, double by) {
-    return static_cast<Index>(static_cast<double>(line) * by);
-  };
-  std::list<Region> squares;
-  Index row = walk.row, column = walk.column;
-  for (Index k = 0; k < 2 * count && std::ssize(squares) < count && region.holds(row, column); ++k) {
-    const auto [rows, columns] = region.square_at(row, column);
-    if (std::ranges::none_of(ready, [&](const Region& known) { return known.holds(row, column); }))
-      squares.emplace_back(
-          region, Rectangle{Span{0, walk.row + 1}.within(rows), Span{0, walk.column + 1}.within(columns)});
-    if (scaled(rows.first, slope) > columns.first) {
-      row = rows.first - 1;
-      column = std::min(column, scaled(rows.first, slope) - 1);
-    } else {
-      row = std::clamp(scaled(columns.first, 1 / slope) - 1, rows.first, row);
-      column = columns.first - 1;
-    }
-  }
-  return squares;
-}
 
 }  // namespace
 
@@ -77,6 +53,7 @@ std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& be
   whole_.bring_inputs(context_.runtime(), *monitor_, work_);
   if (const Operand& input = whole_.problem().cell_input; input && !input.location.is_host())
     corridor_.emplace(context_.runtime(), *monitor_, whole_.problem());
+  walk_.steps.reserve(static_cast<std::size_t>(std::min(walk_.row + walk_.column + 2, most_reserved_steps)));
   descend(whole_, request_.options.memory_bytes);
   if (corridor_) add_part(work_, corridor_->finish());
   monitor_->conclude(work_);
@@ -90,6 +67,7 @@ std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& be
     if (std::ranges::any_of(report.devices, is_same)) add_part(report, part);
   }
   if (walk_.state == Origin::Kind::nowhere) return std::nullopt;
+  if (walk_.steps.size() < walk_.steps.capacity() / 4) walk_.steps.shrink_to_fit();
   return std::move(walk_);
 }
 
@@ -121,7 +99,7 @@ bool Tracer::is_in(const Region& region) const {
 void Tracer::descend(const Region& region, Index budget) {
   budget -= grids_.bytes(size_of(region.cells()), region.problem().mark_shift);
   if (const Index count = squares_at_once(region, budget); count > 1)
-    return descend_by_guesses(region, count, budget / (held_guesses * count));
+    return descend_by_guesses(region, count, budget / (Guesses::squares_per_thread * count));
   while (is_in(region)) {
     monitor_->check();
     Region part(region, needed_part(region));
@@ -136,35 +114,17 @@ void Tracer::descend(const Region& region, Index budget) {
   }
 }
 
-// A square is too small for all threads. So while one thread walks, each of the others computes a square that
-// the path is likely to cross later. `budget` is for each square.
+// A square is too small for all threads, so each of `count` computes its own. `budget` is for each square.
 void Tracer::descend_by_guesses(const Region& region, Index count, Index budget) {
-  std::list<Region> ready;
-  const auto walk_on = [&] {
-    const auto holds_walk = [&](const Region& square) { return is_in(square); };
-    for (auto square = ready.end(); (square = std::ranges::find_if(ready, holds_walk)) != ready.end();)
-      descend(*square, budget);
-  };
-  while (is_in(region)) {
-    monitor_->check();
-    ready.remove_if([&](const Region& passed) {
-      return passed.cells().rows.first > walk_.row || passed.cells().columns.first > walk_.column;
-    });
-    while (std::ssize(ready) > (held_guesses - 1) * count) ready.pop_front();
-    std::list<Region> guesses = guess_squares(region, walk_, count, ready);
-    context_.runtime().cpu().run_tasks([&](const Spawn& spawn) {
-      for (Region& square : guesses) {
-        square.problem().is_alone = true;
-        if (grids_.is_patch(size_of(square.cells()))) continue;
-        spawn([this, &square, budget] {
-          Report unused;
-          compute(square, budget, Location::host(), unused);
-        });
-      }
-      walk_on();
-    });
-    ready.splice(ready.end(), guesses);
-  }
+  Guesses guesses(region, count, [&](Region& square) {
+    square.problem().is_alone = true;
+    Report unused;
+    if (!grids_.is_patch(size_of(square.cells()))) compute(square, budget, Location::host(), unused);
+  });
+  context_.runtime().cpu().run_tasks([&](const Spawn& spawn) {
+    while (is_in(region)) descend(guesses.enter(walk_.row, walk_.column, spawn), budget);
+    guesses.stop();
+  });
 }
 
 // Where a path can only go up and left, a square serves wherever the path enters it.
@@ -174,7 +134,7 @@ Index Tracer::squares_at_once(const Region& region, Index budget) const {
   const Size square = grids_.child_of(size_of(region.cells()), shift);
   if (grids_.is_patch(square) || Index{1} << shift > most_guessed_side) return 1;
   const Index each = grids_.bytes(square, grids_.shift_for(square, budget)) + grids_.least_bytes(square);
-  return std::min<Index>(context_.threads(), budget / (2 * held_guesses * each + 1));
+  return std::min<Index>(context_.threads(), budget / (2 * Guesses::squares_per_thread * each + 1));
 }
 
 // The cells that the walk's cell depends on, back to the nearest checkpoints.
