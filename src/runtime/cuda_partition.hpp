@@ -10,8 +10,8 @@ namespace yoke::detail {
 
 class Partition {
  public:
-  /// One of each size lasts as long as the process. The driver does not give back all of a green context that
-  /// is destroyed: version 580 keeps 4 MiB of the GPU's memory, and 1.7 of the host's.
+  /// One for each size asked for lasts as long as the process. The driver does not give back all of a green
+  /// context that is destroyed: version 580 keeps 4 MiB of the GPU's memory, and 1.7 of the host's.
   static const Partition& of(int ordinal, int multiprocessors) {
     static std::mutex mutex;
     static auto& made = *new std::map<std::pair<int, int>, Partition>;  // a static Context may outlive it

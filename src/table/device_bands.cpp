@@ -13,7 +13,7 @@ constexpr Index panel_unit = 64;
 constexpr Index most_panel_steps = Index{1} << 22;
 constexpr Index most_mark_panels = 5, mark_groups = 8;
 
-// A path's checkpoints leave behind each panel, so only those of the last hold up the walk.
+// A path's checkpoints are downloaded after each panel, so only those of the last hold up the walk.
 Index panels_for_marks(const Problem& problem, Rectangle cells) {
   const Marks marks{problem.mark_shift, {}, {}};
   const Index bytes = marks.count(cells.rows.size()) * problem.columns * problem.mark_rows.element_bytes +

@@ -1,10 +1,10 @@
-// The squares ahead of a walk, with more threads than the machine may have, and with threads that let it
-// down.
+// The squares ahead of a walk, whenever their helpers run, and if they never do or fail.
 #include "table/path/guesses.hpp"
 
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <latch>
 #include <random>
 #include <thread>
 
@@ -14,56 +14,45 @@ namespace {
 using detail::Guesses;
 using detail::Region;
 
+// Keeps the tasks that are spawned, for a test to run when it likes.
 class GuessedSquares : public testing::Test {
  protected:
-  static constexpr Index threads = 8;
+  static constexpr Index threads = 16, last_row = 8999, last_column = 6999;
 
   GuessedSquares() { whole_.add_grid(6, memory_, Location::host()); }
 
-  // Wanders to the border. Each helper gets a thread, or with `helpers_run` false is never started.
-  void walk(bool helpers_run, const std::function<void()>& on_compute) {
-    const auto held = std::make_shared<int>();
-    Guesses guesses(whole_, threads, [&](Region& square) {
-      EXPECT_FALSE(square.problem().is_alone) << "computed twice";
-      square.problem().top_edge = [held](void* /*edge*/) {};
-      on_compute();
-      square.problem().is_alone = true;
-    });
-    std::mutex mutex;
-    std::list<std::jthread> helpers;
-    const detail::Spawn spawn = [&](std::function<void()> task) {
-      const std::scoped_lock lock(mutex);
-      if (!helpers_run) return;
-      helpers.emplace_back([this, task = std::move(task)] {
-        try {
-          task();
-        } catch (const Error&) {
-          ++failures_;
-        }
-      });
-    };
-    std::mt19937 random(1);
-    for (Index row = 8999, column = 6999; row >= 0 && column >= 0;) {
-      const Region& square = guesses.enter(row, column, spawn);
-      EXPECT_TRUE(square.holds(row, column) && square.problem().is_alone) << row << ", " << column;
-      EXPECT_LE(held.use_count() - 1, Guesses::squares_per_thread * threads);
-      (random() % 2 == 0 ? row : column) -= static_cast<Index>(random() % 100);
-    }
-    guesses.stop();
-    const auto next_helper = [&] {
-      const std::scoped_lock lock(mutex);
-      if (helpers.empty()) return std::jthread();
-      std::jthread first = std::move(helpers.front());
-      helpers.pop_front();
-      return first;
-    };
-    while (next_helper().joinable()) {
-    }
+  void enter(Index row, Index column) {
+    const Region& square = guesses_.enter(row, column, spawn_);
+    EXPECT_TRUE(square.holds(row, column) && square.problem().is_alone) << row << ", " << column;
   }
 
-  bool is_helper() const { return std::this_thread::get_id() != walker_; }
+  void wander(const std::function<void()>& after_each_square) {
+    std::mt19937 random(1);
+    for (Index row = last_row, column = last_column; row >= 0 && column >= 0;) {
+      enter(row, column);
+      after_each_square();
+      (random() % 2 == 0 ? row : column) -= static_cast<Index>(random() % 100);
+    }
+    guesses_.stop();
+  }
 
-  std::atomic<int> failures_ = 0;
+  // Empty if there is none.
+  std::function<void()> next_task() {
+    const std::scoped_lock lock(mutex_);
+    if (tasks_.empty()) return {};
+    std::function<void()> task = std::move(tasks_.front());
+    tasks_.pop_front();
+    return task;
+  }
+  void run_tasks() {
+    while (const auto task = next_task()) task();
+  }
+
+  Index held() const { return token_.use_count() - 1; }
+  void stop() { guesses_.stop(); }
+
+  std::function<void(const Region&)> on_compute_ = [](const Region& /*square*/) {};
+  std::atomic<Index> computed_ = 0;
 
  private:
   // Of a table whose cells are never looked at.
@@ -81,40 +70,82 @@ class GuessedSquares : public testing::Test {
     detail::Problem problem;
     problem.kernels = &kernels;
     problem.program = &program;
-    problem.rows = 9000;
-    problem.columns = 7000;
+    problem.rows = last_row + 1;
+    problem.columns = last_column + 1;
     return problem;
   }
 
-  const std::thread::id walker_ = std::this_thread::get_id();
+  void compute(Region& square) {
+    EXPECT_FALSE(square.problem().is_alone) << "computed twice";
+    square.problem().top_edge = [token = token_](void* /*edge*/) {};
+    on_compute_(square);
+    square.problem().is_alone = true;
+    ++computed_;
+  }
+
   const Context context_{{.device = Device::cpu}};
   detail::MarkMemory memory_{context_.runtime(), 0};
   Region whole_{blank_problem()};
+  std::shared_ptr<int> token_ = std::make_shared<int>();  // each square has a copy
+  Guesses guesses_{whole_, threads, [this](Region& square) { compute(square); }};
+  std::mutex mutex_;
+  std::list<std::function<void()>> tasks_;
+  const detail::Spawn spawn_ = [this](std::function<void()> task) {
+    const std::scoped_lock lock(mutex_);
+    tasks_.push_back(std::move(task));
+  };
 };
 
-void take_a_while() { std::this_thread::sleep_for(std::chrono::microseconds(300)); }
-
 TEST_F(GuessedSquares, AreComputedOnceByManyThreads) {
-  std::atomic<int> by_helpers = 0;
-  walk(true, [&] {
-    by_helpers += static_cast<int>(is_helper());
-    take_a_while();
+  on_compute_ = [](const Region& /*square*/) { std::this_thread::sleep_for(std::chrono::microseconds(300)); };
+  std::list<std::jthread> helpers;
+  wander([&] {
+    while (auto task = next_task()) helpers.emplace_back(std::move(task));
   });
-  EXPECT_GT(by_helpers, 0);
+  EXPECT_FALSE(helpers.empty());
 }
 
 TEST_F(GuessedSquares, TheWalkNeedsNoHelper) {
-  int computed = 0;
-  walk(false, [&] { ++computed; });
-  EXPECT_GT(computed, 7000 / 100);
+  wander([&] { EXPECT_EQ(held(), 1); });
 }
 
-TEST_F(GuessedSquares, TheWalkDoesNotWaitForAHelperThatFailed) {
-  walk(true, [&] {
-    take_a_while();
-    if (is_helper()) throw Error("no memory, say");
-  });
-  EXPECT_GT(failures_, 0);
+TEST_F(GuessedSquares, HelpersKeepAheadOfAWalkOnTheLine) {
+  for (Index step = 0; step < last_column; step += 16) {
+    const Index before = computed_;
+    enter(last_column - step, last_column - step);
+    EXPECT_EQ(computed_ - before, step == 0 ? 1 : 0) << step;
+    run_tasks();
+  }
+}
+
+TEST_F(GuessedSquares, WrongGuessesFillTheirRoomAndNoMore) {
+  Index most = 0;
+  on_compute_ = [&](const Region& /*square*/) { most = std::max(most, held()); };
+  for (Index row = last_row; row >= 0; row -= 64) {  // straight up, and the line leads to the left
+    enter(row, last_column);
+    run_tasks();
+  }
+  EXPECT_EQ(most + 1, Guesses::squares_per_thread * threads);  // one is left for a square that the walk needs
+}
+
+TEST_F(GuessedSquares, NoneIsBegunAfterTheWalk) {
+  enter(last_row, last_column);
+  stop();
+  run_tasks();
+  EXPECT_EQ(computed_, 1);
+}
+
+TEST_F(GuessedSquares, AHelpersFailureEndsTheWalkThatWaitsForIt) {
+  enter(63, 127);
+  std::latch has_begun(1);
+  on_compute_ = [&](const Region& /*square*/) {  // the only other one
+    has_begun.count_down();
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    throw Error("no memory, say");
+  };
+  const std::jthread helper(next_task());
+  has_begun.wait();
+  EXPECT_THROW(enter(63, 63), Error);
 }
 
 }  // namespace

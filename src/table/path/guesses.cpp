@@ -11,6 +11,7 @@ const Region& Guesses::enter(Index row, Index column, const Spawn& spawn) {
   Lock lock(mutex_);
   walk_ = Spot{row, column};
   for (;;) {
+    if (failure_) std::rethrow_exception(failure_);
     const Square* square = find(row, column);
     if (square == nullptr) {
       drop_passed();
@@ -46,7 +47,7 @@ void Guesses::drop_passed() {
 
 // A cell of the nearest square on the line that is not held. Room is left for one that the walk needs.
 std::optional<Guesses::Spot> Guesses::next_guess() {
-  if (!walk_) return std::nullopt;
+  if (!walk_ || failure_) return std::nullopt;
   drop_passed();
   if (std::ssize(squares_) + 1 >= squares_per_thread * threads_) return std::nullopt;
   auto [row, column] = *walk_;
@@ -76,14 +77,12 @@ void Guesses::take(Spot cell, Lock& lock, const Spawn& spawn) {
   try {
     unlock_and_call_helper(lock, threads_ - 1, spawn);
     compute_(square->region);
+    lock.lock();
+    square->is_computed = true;
   } catch (...) {
     lock.lock();
-    squares_.erase(square);
-    computed_.notify_one();
-    throw;
+    failure_ = std::current_exception();
   }
-  lock.lock();
-  square->is_computed = true;
   computed_.notify_one();
 }
 

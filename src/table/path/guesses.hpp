@@ -5,6 +5,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <exception>
 #include <functional>
 #include <list>
 #include <mutex>
@@ -26,6 +27,7 @@ class Guesses {
   Guesses(const Region& region, Index threads, std::function<void(Region&)> compute);
 
   /// Moves the walk to a cell of the region, and gives that cell's square, computed, until the next call.
+  /// Throws what `compute` has thrown, on any thread.
   const Region& enter(Index row, Index column, const Spawn& spawn);
   /// The walk has ended, so no further square is begun.
   void stop();
@@ -57,6 +59,7 @@ class Guesses {
   std::list<Square> squares_;
   std::optional<Spot> walk_;
   Index helpers_ = 0;
+  std::exception_ptr failure_;
 };
 
 }  // namespace yoke::detail

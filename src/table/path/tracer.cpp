@@ -53,7 +53,8 @@ std::optional<Walk> Tracer::follow(const void* last_row, const CandidateSlot& be
   whole_.bring_inputs(context_.runtime(), *monitor_, work_);
   if (const Operand& input = whole_.problem().cell_input; input && !input.location.is_host())
     corridor_.emplace(context_.runtime(), *monitor_, whole_.problem());
-  walk_.steps.reserve(static_cast<std::size_t>(std::min(walk_.row + walk_.column + 2, most_reserved_steps)));
+  const Index likely_steps = 2 * (std::min(walk_.row, walk_.column) + 1);
+  walk_.steps.reserve(static_cast<std::size_t>(std::min(likely_steps, most_reserved_steps)));
   descend(whole_, request_.options.memory_bytes);
   if (corridor_) add_part(work_, corridor_->finish());
   monitor_->conclude(work_);
@@ -122,8 +123,9 @@ void Tracer::descend_by_guesses(const Region& region, Index count, Index budget)
     if (!grids_.is_patch(size_of(square.cells()))) compute(square, budget, Location::host(), unused);
   });
   context_.runtime().cpu().run_tasks([&](const Spawn& spawn) {
+    const auto stop = [](Guesses* ended) { ended->stop(); };
+    const std::unique_ptr<Guesses, decltype(stop)> under_way(&guesses);
     while (is_in(region)) descend(guesses.enter(walk_.row, walk_.column, spawn), budget);
-    guesses.stop();
   });
 }
 
