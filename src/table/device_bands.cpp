@@ -11,22 +11,7 @@ namespace {
 constexpr int most_in_flight = 3;  // one arriving, one running, one leaving
 constexpr Index panel_unit = 64;
 constexpr Index most_panel_steps = Index{1} << 22;
-constexpr Index most_mark_panels = 5, mark_groups = 8;
-
-// A path's checkpoints are downloaded after each panel, so only those of the last hold up the walk.
-Index panels_for_marks(const Problem& problem, Rectangle cells) {
-  const Marks marks{problem.mark_shift, {}, {}};
-  const Index bytes = marks.count(cells.rows.size()) * problem.columns * problem.mark_rows.element_bytes +
-                      marks.count(problem.columns) * cells.rows.size() * problem.mark_columns.element_bytes;
-  return std::clamp<Index>(bytes / streamed_bytes, 1, most_mark_panels);
-}
-
-// A strip that saves a column of checkpoints holds up those below, so each needs more slack. Without it, five
-// panels take a third longer than one.
-Index stagger_for(const Run& run, const Kernel& kernel) {
-  const Index stagger = stagger_of(run.kernels, kernel);
-  return stagger > 0 && run.problem.mark_shift != 0 ? stagger + Index{3} * gpu_warp : stagger;
-}
+constexpr Index mark_groups = 8;
 
 }  // namespace
 
@@ -84,7 +69,7 @@ void DeviceBands::open(std::size_t index) {
   const Index columns = run_.problem.columns;
   const Kernel& kernel = model_.kernel(worker_, cells.rows.size());
   const Index strips = divide_up(cells.rows.size(), kernel.height);
-  const Index stagger = stagger_for(run_, kernel);
+  const Index stagger = stagger_of(run_.problem, kernel);
   const Span steps{steps_of(cells.rows, kernel, 0).first, steps_of(cells.rows, kernel, strips - 1).end};
 
   // A panel is a part of the band's steps as its cells are a part of the band's cells. It is narrower where
@@ -224,7 +209,7 @@ Span DeviceBands::steps_of(Span band_rows, const Kernel& kernel, Index strip) co
   const Span columns = columns_of(band_rows, kernel, strip);
   const Index lag = strip_lag(kernel.lanes, run_.kernels.lean(), kernel.height);
   return Span{columns.first, round_up(columns.end + lag, gpu_warp)}.shifted(strip *
-                                                                            stagger_for(run_, kernel));
+                                                                            stagger_of(run_.problem, kernel));
 }
 
 // The columns that all rows of a strip have finished before one of the band's steps.

@@ -66,9 +66,13 @@ Index following_panel_steps(const Worker& worker, Index columns) {
   return std::max(columns / 128, fewest_panel_steps(worker));
 }
 
-Index stagger_of(const Kernels& kernels, const Kernel& kernel) {
+// A strip that saves a column of checkpoints holds up those below, so it needs more slack. Without that, five
+// panels take a third longer than one.
+Index stagger_of(const Problem& problem, const Kernel& kernel) {
+  const Kernels& kernels = *problem.kernels;
   if (!kernels.reads_above) return 0;
-  return round_up(strip_lag(kernel.lanes, kernels.lean(), kernel.height), gpu_warp) + Index{2} * gpu_warp;
+  const Index slack_chunks = problem.mark_shift != 0 ? 5 : 2;
+  return round_up(strip_lag(kernel.lanes, kernels.lean(), kernel.height), gpu_warp) + slack_chunks * gpu_warp;
 }
 
 Worker Model::worker(Location location) const {
@@ -187,7 +191,7 @@ double Model::gpu_seconds(const Worker& worker, const Kernel& kernel, Index rows
     const double sharing = real(divide_up(waves.warps, schedulers));
     const double steps = real(waves.count) * real(swept_columns(problem_, columns)) / real(waves.turns);
     const double across = real(std::min(columns, rows + swept_columns(problem_, columns)));
-    const double lag = lag_over_stagger * real(stagger_of(kernels, kernel));
+    const double lag = lag_over_stagger * real(stagger_of(problem_, kernel));
     const bool is_quick = turns == 0 && kernels.lean() == 0;
     chain = std::max(steps + lag * real(waves.warps), across + lag * real(strips)) *
             (is_quick ? quick_step_latency_cycles + depth * cell_latency_cycles * weight(kernels)

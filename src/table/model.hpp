@@ -65,7 +65,7 @@ Index fewest_panel_steps(const Worker& worker);
 Index following_panel_steps(const Worker& worker, Index columns);
 
 /// How far a strip runs behind the one above it on an accelerator. Beyond the strips' own lag, there is
-/// slack enough that no strip waits at the start of a launch. DeviceBands adds more for a path's checkpoints.
-Index stagger_of(const Kernels& kernels, const Kernel& kernel);
+/// slack enough that no strip waits at the start of a launch.
+Index stagger_of(const Problem& problem, const Kernel& kernel);
 
 }  // namespace yoke::detail

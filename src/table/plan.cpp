@@ -14,6 +14,7 @@ namespace {
 constexpr double launch_seconds = 0.15;
 constexpr double untimed_launch_seconds = 0.02;
 constexpr Index most_rounds = 8;
+constexpr Index most_mark_panels = 5;
 constexpr double worthwhile = 0.97;  // of a time
 constexpr Index most_exchange_rows = 512;
 constexpr Index fewest_exchange_cells = Index{1} << 17;  // fewer take less time than the exchange
@@ -232,6 +233,11 @@ Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle c
   const double share = part * in_flight >= 1 ? 1 : part;
   const Index most = std::max<Index>(1, static_cast<Index>(share * static_cast<double>(cells.cells())));
   return worker.traffic > 0 ? std::min(most, streamed_bytes / worker.traffic) : most;
+}
+
+Index panels_for_marks(const Problem& problem, Rectangle cells) {
+  const Index bytes = cells.rows.size() * mark_bytes(problem, cells.columns.size()).per_row;
+  return std::clamp<Index>(bytes / streamed_bytes, 1, most_mark_panels);
 }
 
 }  // namespace yoke::detail

@@ -29,4 +29,8 @@ Rectangle with_halo(const Problem& problem, const Share& share, Index exchange_r
 /// many launches in flight.
 Index most_cells_in_launch(const Model& model, const Worker& worker, Rectangle cells, int in_flight);
 
+/// The fewest panels for a band of strips. A path's checkpoints are downloaded after each, so only those of
+/// the last hold up the walk.
+Index panels_for_marks(const Problem& problem, Rectangle cells);
+
 }  // namespace yoke::detail
